@@ -1,0 +1,5 @@
+/** The one exception that Serac throws. */
+@NullMarked
+package dev.serac.error;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,134 @@
+package dev.serac.filter;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A three-valued condition on rows, bound to field ids. A row matches only where it is true. Leaves
+ * come from a {@link Term}, and {@link Truth#TRUE} matches every row.
+ */
+public sealed interface Filter extends Serializable
+    permits Truth, Predicate, Filter.And, Filter.Or {
+
+  /** SQL's NOT, under which unknown stays unknown. */
+  Filter not();
+
+  /** Matches exactly the rows that this filter does not: SQL's IS NOT TRUE. */
+  Filter complement();
+
+  /** The ids of the fields that this filter reads. */
+  default Set<Integer> fieldIds() {
+    Set<Integer> ids = new LinkedHashSet<>();
+    predicates().forEach(predicate -> ids.add(predicate.term().fieldId()));
+    return ids;
+  }
+
+  /** The leaves. */
+  List<Predicate> predicates();
+
+  /** The parts that must all be true. */
+  default List<Filter> conjuncts() {
+    if (this instanceof And and) {
+      return and.parts();
+    }
+    return this == Truth.TRUE ? List.of() : List.of(this);
+  }
+
+  static Filter and(Filter... parts) {
+    return and(List.of(parts));
+  }
+
+  /** Flattens its parts, and merges those on one term into one leaf. */
+  static Filter and(List<? extends Filter> parts) {
+    Set<Filter> kept = new LinkedHashSet<>();
+    Map<Term, List<Predicate>> byTerm = new LinkedHashMap<>();
+    for (Filter part : parts) {
+      for (Filter conjunct : part.conjuncts()) {
+        if (conjunct instanceof Predicate predicate) {
+          byTerm.computeIfAbsent(predicate.term(), term -> new ArrayList<>()).add(predicate);
+        } else {
+          kept.add(conjunct);
+        }
+      }
+    }
+    List<Filter> merged = new ArrayList<>();
+    byTerm.values().forEach(predicates -> merged.addAll(Predicate.and(predicates).conjuncts()));
+    merged.addAll(kept);
+    if (merged.contains(Truth.FALSE)) {
+      return Truth.FALSE;
+    }
+    return switch (merged.size()) {
+      case 0 -> Truth.TRUE;
+      case 1 -> merged.get(0);
+      default -> new And(List.copyOf(merged));
+    };
+  }
+
+  static Filter or(Filter... parts) {
+    return or(List.of(parts));
+  }
+
+  static Filter or(List<? extends Filter> parts) {
+    return and(parts.stream().map(Filter::not).toList()).not();
+  }
+
+  /** Build with {@link Filter#and}. */
+  record And(List<Filter> parts) implements Filter {
+    @Override
+    public Filter not() {
+      return new Or(parts.stream().map(Filter::not).toList());
+    }
+
+    @Override
+    public Filter complement() {
+      return new Or(parts.stream().map(Filter::complement).toList());
+    }
+
+    @Override
+    public List<Predicate> predicates() {
+      return leaves(parts);
+    }
+
+    @Override
+    public String toString() {
+      return join(parts, " AND ");
+    }
+  }
+
+  /** Build with {@link Filter#or}. */
+  record Or(List<Filter> parts) implements Filter {
+    @Override
+    public Filter not() {
+      return new And(parts.stream().map(Filter::not).toList());
+    }
+
+    @Override
+    public Filter complement() {
+      return new And(parts.stream().map(Filter::complement).toList());
+    }
+
+    @Override
+    public List<Predicate> predicates() {
+      return leaves(parts);
+    }
+
+    @Override
+    public String toString() {
+      return join(parts, " OR ");
+    }
+  }
+
+  private static List<Predicate> leaves(List<Filter> parts) {
+    return parts.stream().flatMap(part -> part.predicates().stream()).toList();
+  }
+
+  private static String join(List<Filter> parts, String operator) {
+    return parts.stream().map(Filter::toString).collect(Collectors.joining(operator, "(", ")"));
+  }
+}

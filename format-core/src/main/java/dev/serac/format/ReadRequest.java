@@ -1,0 +1,55 @@
+package dev.serac.format;
+
+import dev.serac.filter.Filter;
+import dev.serac.filter.Truth;
+import dev.serac.schema.Field;
+import dev.serac.schema.NameMapping;
+import dev.serac.schema.ReservedFields;
+import dev.serac.schema.StructType;
+import dev.serac.storage.InputFile;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to read from one file.
+ *
+ * @param projection the columns of each batch, matched by field id and promoted to these types. The
+ *     reader fills {@link ReservedFields#POSITION} with each row's ordinal in the whole file.
+ * @param filter rows that do not match may be left out. Its fields need not be projected.
+ * @param constants identity partition values and the like, by field id, for fields the file lacks.
+ *     A value may be null.
+ * @param nameMapping field ids for a file without them
+ * @param range the row groups, stripes or blocks that start in these bytes are read
+ */
+public record ReadRequest(
+    StructType projection,
+    Filter filter,
+    Map<Integer, @Nullable Object> constants,
+    NameMapping nameMapping,
+    InputFile.Range range,
+    int batchSize,
+    ReadCounters counters) {
+  public static final int DEFAULT_BATCH_SIZE = 4096;
+  public static final InputFile.Range WHOLE_FILE = new InputFile.Range(0, Long.MAX_VALUE);
+
+  /** Reads every row of a file that has field ids. */
+  public static ReadRequest of(StructType projection) {
+    return of(projection, Truth.TRUE);
+  }
+
+  public static ReadRequest of(StructType projection, Filter filter) {
+    return new ReadRequest(
+        projection,
+        filter,
+        Map.of(),
+        NameMapping.EMPTY,
+        WHOLE_FILE,
+        DEFAULT_BATCH_SIZE,
+        new ReadCounters());
+  }
+
+  /** The value of a field that the file lacks (spec, "Column Projection"). */
+  public @Nullable Object valueOfAbsent(Field field) {
+    return constants.containsKey(field.id()) ? constants.get(field.id()) : field.initialDefault();
+  }
+}

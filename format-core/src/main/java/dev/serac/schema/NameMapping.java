@@ -1,0 +1,33 @@
+package dev.serac.schema;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Field ids for files that carry none, one level of nesting at a time (spec, "Column Projection").
+ */
+public record NameMapping(List<Entry> entries) implements Serializable {
+  public static final NameMapping EMPTY = new NameMapping(List.of());
+
+  /** The names under which files hold one field. A null id stands for a field the table lacks. */
+  public record Entry(@Nullable Integer fieldId, List<String> names, NameMapping children)
+      implements Serializable {}
+
+  public NameMapping {
+    entries = List.copyOf(entries);
+  }
+
+  /** Maps each field of a type under its present name. */
+  public static NameMapping of(Type type) {
+    return new NameMapping(
+        type.children().stream()
+            .map(field -> new Entry(field.id(), List.of(field.name()), of(field.type())))
+            .toList());
+  }
+
+  public Optional<Entry> find(String name) {
+    return entries.stream().filter(entry -> entry.names().contains(name)).findFirst();
+  }
+}

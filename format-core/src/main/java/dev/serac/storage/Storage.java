@@ -1,0 +1,69 @@
+package dev.serac.storage;
+
+import dev.serac.error.SeracException;
+import java.io.Serializable;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Where a table's files live. Implementations are thread-safe and travel to executors.
+ *
+ * <p>Failures are {@link SeracException}s that name the path, of kind {@code NOT_FOUND} for a
+ * missing file.
+ */
+public interface Storage extends Serializable {
+  long UNKNOWN_LENGTH = -1;
+
+  /** Opens a file for reading. A known {@code length} saves a round trip. */
+  InputFile open(String path, long length);
+
+  /** Starts a file with a name that no other writer uses, creating its folders. */
+  OutputFile create(String path);
+
+  /**
+   * Makes a whole file appear at once, unless the path is taken.
+   *
+   * @return false only if the path was certainly taken by someone else; an exception leaves the
+   *     outcome unknown
+   */
+  boolean publish(String path, byte[] content);
+
+  /** Writes a small file whether or not it exists. */
+  void overwrite(String path, byte[] content);
+
+  Optional<FileInfo> stat(String path);
+
+  /** The files and folders directly in a folder; none if it does not exist. */
+  List<FileInfo> list(String folder);
+
+  /** Deletes files and empty folders. One that is already gone is no error. */
+  void delete(Collection<String> paths);
+
+  void createFolder(String folder);
+
+  /** Visits every file under a folder. */
+  default void walk(String folder, Consumer<FileInfo> visitor) {
+    for (FileInfo entry : list(folder)) {
+      if (entry.folder()) {
+        walk(entry.path(), visitor);
+      } else {
+        visitor.accept(entry);
+      }
+    }
+  }
+
+  default byte[] readAll(String path, long length) {
+    try (InputFile file = open(path, length)) {
+      return file.readAll();
+    }
+  }
+
+  default void write(String path, byte[] content) {
+    try (OutputFile file = create(path)) {
+      file.write(content, 0, content.length);
+      file.finish();
+    }
+  }
+}

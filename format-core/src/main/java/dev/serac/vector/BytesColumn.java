@@ -1,0 +1,139 @@
+package dev.serac.vector;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Strings, binaries, and wide decimals as big-endian two's complement of any length.
+ *
+ * <p>Each value is a slice of one array; slices need not be adjacent, ordered or distinct. In
+ * dictionary form, each row is instead an index into a column that never changes, so a consumer can
+ * cache work by the dictionary's identity. Appending is for the plain form only.
+ */
+public final class BytesColumn extends Column {
+  private byte[] data = new byte[0];
+  private int dataSize;
+  private int[] starts = new int[0];
+  private int[] lengths = new int[0];
+  private @Nullable BytesColumn dictionary;
+
+  /** The array that holds the values, in either form. */
+  public byte[] data() {
+    return dictionary == null ? data : dictionary.data;
+  }
+
+  public int start(int row) {
+    return dictionary == null ? starts[row] : dictionary.starts[starts[row]];
+  }
+
+  public int length(int row) {
+    return dictionary == null ? lengths[row] : dictionary.lengths[starts[row]];
+  }
+
+  /** Each row's offset, in the plain form. */
+  public int[] starts() {
+    return starts;
+  }
+
+  /** Each row's length, in the plain form. */
+  public int[] lengths() {
+    return lengths;
+  }
+
+  public @Nullable BytesColumn dictionary() {
+    return dictionary;
+  }
+
+  /** Each row's index into the dictionary, in dictionary form. */
+  public int[] ids() {
+    return starts;
+  }
+
+  /** Switches to dictionary form until the column is cleared. */
+  public void useDictionary(BytesColumn values) {
+    dictionary = values;
+  }
+
+  /** Makes room for {@code length} more bytes in {@link #data} and returns their offset. */
+  public int allocate(int length) {
+    int start = dataSize;
+    dataSize = Math.addExact(start, length);
+    if (dataSize > data.length) {
+      data = Arrays.copyOf(data, Math.max(dataSize, data.length * 2));
+    }
+    return start;
+  }
+
+  public void append(byte[] source, int offset, int length) {
+    set(addRow(), source, offset, length);
+  }
+
+  /** Gives a row a copy of some bytes. */
+  public void set(int row, byte[] source, int offset, int length) {
+    int start = allocate(length);
+    System.arraycopy(source, offset, data, start, length);
+    starts[row] = start;
+    lengths[row] = length;
+  }
+
+  /** Orders two values as unsigned bytes or, if {@code signed}, as two's complement numbers. */
+  public static int compare(
+      byte[] left,
+      int leftStart,
+      int leftLength,
+      byte[] right,
+      int rightStart,
+      int rightLength,
+      boolean signed) {
+    if (!signed) {
+      return Arrays.compareUnsigned(
+          left, leftStart, leftStart + leftLength, right, rightStart, rightStart + rightLength);
+    }
+    int leftSign = left[leftStart] >> 7;
+    int rightSign = right[rightStart] >> 7;
+    int order = leftSign - rightSign;
+    for (int fromEnd = Math.max(leftLength, rightLength); order == 0 && fromEnd > 0; fromEnd--) {
+      int leftByte = fromEnd > leftLength ? leftSign : left[leftStart + leftLength - fromEnd];
+      int rightByte = fromEnd > rightLength ? rightSign : right[rightStart + rightLength - fromEnd];
+      order = (leftByte & 0xFF) - (rightByte & 0xFF);
+    }
+    return order;
+  }
+
+  @Override
+  public void clear() {
+    super.clear();
+    dataSize = 0;
+    dictionary = null;
+  }
+
+  @Override
+  void grow(int newCapacity) {
+    starts = Arrays.copyOf(starts, newCapacity);
+    lengths = Arrays.copyOf(lengths, newCapacity);
+  }
+
+  @Override
+  void copyValues(Column source, int[] rows, int from, int to, int start) {
+    BytesColumn bytes = (BytesColumn) source;
+    for (int i = from; i < to; i++) {
+      int row = rows[i];
+      if (!bytes.isNull(row)) {
+        set(start + i - from, bytes.data(), bytes.start(row), bytes.length(row));
+      }
+    }
+  }
+
+  @Override
+  void retainValues(int[] rows, int count) {
+    gather(starts, rows, 0, count, starts, 0);
+    if (dictionary == null) {
+      gather(lengths, rows, 0, count, lengths, 0);
+    }
+  }
+
+  @Override
+  long valueBytes() {
+    return data.length + 2L * starts.length * Integer.BYTES;
+  }
+}
