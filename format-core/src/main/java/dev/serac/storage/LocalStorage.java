@@ -96,7 +96,7 @@ public record LocalStorage() implements Storage {
 
   @Override
   public List<FileInfo> list(String folder) {
-    String prefix = folder.endsWith("/") ? folder : folder + "/";
+    String prefix = Locations.asFolder(folder);
     return call(
         "list",
         folder,
@@ -171,11 +171,8 @@ public record LocalStorage() implements Storage {
     boolean uri = path.regionMatches(true, 0, SCHEME, 0, SCHEME.length());
     try {
       return call.on(Path.of(uri ? path.substring(SCHEME.length()) : path).toAbsolutePath());
-    } catch (NoSuchFileException e) {
-      throw SeracException.notFound("Cannot %s %s: the file does not exist.", action, path)
-          .causedBy(e);
     } catch (IOException e) {
-      throw SeracException.io(action, path, e);
+      throw Locations.failure(action, path, e);
     }
   }
 
@@ -188,8 +185,7 @@ public record LocalStorage() implements Storage {
               ByteBuffer.wrap(target, offset + done, Math.min(MAX_TRANSFER, length - done));
           int count = channel.read(piece, position + done);
           if (count < 0) {
-            throw SeracException.inFile(
-                path, SeracException.corrupt("it ends before offset %d", position + length));
+            throw Locations.truncated(path, position + length);
           }
           done += count;
         }

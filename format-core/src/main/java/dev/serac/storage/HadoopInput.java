@@ -1,0 +1,51 @@
+package dev.serac.storage;
+
+import dev.serac.error.SeracException;
+import java.io.EOFException;
+import java.io.IOException;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.functional.FutureIO;
+
+/** A file read through a Hadoop stream. */
+record HadoopInput(String path, FSDataInputStream stream, long length) implements InputFile {
+  static HadoopInput open(String path, FileSystem fs, Path file, long knownLength)
+      throws IOException {
+    // Object stores read these options, where their version has them, to skip a HEAD request and
+    // to ask for exact ranges. The others ignore them.
+    var request =
+        fs.openFile(file)
+            .opt("fs.option.openfile.read.policy", "random")
+            .opt("fs.s3a.experimental.input.fadvise", "random");
+    long length = knownLength;
+    if (length == Storage.UNKNOWN_LENGTH) {
+      FileStatus status = fs.getFileStatus(file);
+      length = status.getLen();
+      request.withFileStatus(status);
+    }
+    request.opt("fs.option.openfile.length", Long.toString(length));
+    return new HadoopInput(path, FutureIO.awaitFuture(request.build()), length);
+  }
+
+  @Override
+  public void read(long position, byte[] target, int offset, int length) {
+    try {
+      stream.readFully(position, target, offset, length);
+    } catch (EOFException e) {
+      throw Locations.truncated(path, position + length);
+    } catch (IOException e) {
+      throw Locations.failure("read", path, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      stream.close();
+    } catch (IOException e) {
+      throw SeracException.io("close", path, e);
+    }
+  }
+}

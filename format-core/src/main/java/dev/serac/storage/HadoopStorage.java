@@ -1,0 +1,295 @@
+package dev.serac.storage;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.serac.error.SeracException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
+
+/** Any Hadoop file system: HDFS, S3A, GCS, ADLS. */
+final class HadoopStorage implements Storage {
+  /** File systems whose rename is atomic and fails if the target exists. */
+  private static final Set<String> ATOMIC_RENAME =
+      Set.of("hdfs", "webhdfs", "swebhdfs", "abfs", "abfss", "adl", "maprfs");
+
+  private static final Cache<Parcel<HadoopSettings>, HadoopStorage> INSTANCES =
+      Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).maximumSize(256).build();
+
+  private record Mount(
+      Map<String, String> overrides,
+      UserGroupInformation user,
+      @Nullable String scheme,
+      @Nullable String authority) {}
+
+  /** Hadoop's own cache ignores settings, so it would hand one catalog's keys to another. */
+  private static final Map<Mount, FileSystem> PRIVATE_FILE_SYSTEMS = new ConcurrentHashMap<>();
+
+  private final Configuration configuration;
+  private final Map<String, String> overrides;
+
+  private HadoopStorage(HadoopSettings settings) {
+    this.configuration = settings.toConfiguration();
+    this.overrides = settings.overrides();
+  }
+
+  /** This JVM's instance for some settings. */
+  static HadoopStorage of(Parcel<HadoopSettings> settings) {
+    return INSTANCES.get(settings, parcel -> new HadoopStorage(parcel.open()));
+  }
+
+  Configuration configuration() {
+    return configuration;
+  }
+
+  @Override
+  public InputFile open(String path, long length) {
+    return call("read", path, (fs, file) -> HadoopInput.open(path, fs, file, length));
+  }
+
+  @Override
+  public OutputFile create(String path) {
+    // The name is unique, and allowing an overwrite spares object stores a check.
+    return call("create", path, (fs, file) -> new Output(path, fs, file, fs.create(file, true)));
+  }
+
+  @Override
+  public boolean publish(String path, byte[] content) {
+    return call(
+        "publish",
+        path,
+        (fs, file) -> {
+          String scheme = fs.getUri().getScheme();
+          if (scheme.equals("viewfs")) {
+            fs.mkdirs(file.getParent());
+            scheme = fs.resolvePath(file.getParent()).toUri().getScheme();
+          }
+          if (!ATOMIC_RENAME.contains(scheme)) {
+            throw SeracException.unsupported(
+                "Cannot commit %s: the %s file system cannot create a file only if it is absent, so concurrent commits could overwrite each other. Use a rest, jdbc, hive or glue catalog, or set single-writer=true on the catalog if only one job ever writes.",
+                path, scheme);
+          }
+          return publishByRename(path, fs, file, content);
+        });
+  }
+
+  private boolean publishByRename(String path, FileSystem fs, Path file, byte[] content)
+      throws IOException {
+    Path staged = new Path(file.getParent(), UUID.randomUUID() + ".tmp");
+    write(staged.toString(), content);
+    if (fs.rename(staged, file)) {
+      return true;
+    }
+    // Hadoop gives no reason for a refusal. A rename that was resent also refuses, but has landed.
+    if (fs.delete(staged, false) && fs.exists(file)) {
+      return false;
+    }
+    throw new IOException("the rename to " + path + " was refused");
+  }
+
+  @Override
+  public void overwrite(String path, byte[] content) {
+    write(path, content);
+  }
+
+  @Override
+  public Optional<FileInfo> stat(String path) {
+    return callOr(
+        Optional.empty(),
+        "inspect",
+        path,
+        (fs, file) -> Optional.of(info(path, fs.getFileStatus(file))));
+  }
+
+  @Override
+  public List<FileInfo> list(String folder) {
+    return callOr(
+        List.of(),
+        "list",
+        folder,
+        (fs, directory) -> {
+          List<FileInfo> entries = new ArrayList<>();
+          for (FileStatus child : fs.listStatus(directory)) {
+            entries.add(info(Locations.asFolder(folder) + child.getPath().getName(), child));
+          }
+          return entries;
+        });
+  }
+
+  /** Object stores answer this with one flat listing, however deep the folders are. */
+  @Override
+  public void walk(String folder, Consumer<FileInfo> visitor) {
+    if (stat(folder).filter(FileInfo::folder).isEmpty()) {
+      return;
+    }
+    call(
+        "list",
+        folder,
+        (fs, directory) -> {
+          int root = Locations.asFolder(fs.makeQualified(directory).toUri().getPath()).length();
+          RemoteIterator<LocatedFileStatus> files = fs.listFiles(directory, true);
+          while (files.hasNext()) {
+            FileStatus file = files.next();
+            String relative = file.getPath().toUri().getPath().substring(root);
+            visitor.accept(info(Locations.asFolder(folder) + relative, file));
+          }
+          return true;
+        });
+  }
+
+  @Override
+  public void delete(Collection<String> paths) {
+    for (String path : paths) {
+      callOr(false, "delete", path, (fs, file) -> fs.delete(file, false));
+    }
+  }
+
+  @Override
+  public void createFolder(String folder) {
+    call("create", folder, FileSystem::mkdirs);
+  }
+
+  private static FileInfo info(String path, FileStatus status) {
+    return new FileInfo(path, status.getLen(), status.getModificationTime(), status.isDirectory());
+  }
+
+  private FileSystem fileSystem(Path path) throws IOException {
+    if (overrides.isEmpty()) {
+      return path.getFileSystem(configuration);
+    }
+    URI uri =
+        path.toUri().getScheme() == null ? FileSystem.getDefaultUri(configuration) : path.toUri();
+    Mount mount =
+        new Mount(
+            overrides, UserGroupInformation.getCurrentUser(), uri.getScheme(), uri.getAuthority());
+    FileSystem known = PRIVATE_FILE_SYSTEMS.get(mount);
+    if (known != null) {
+      return known;
+    }
+    FileSystem created = FileSystem.newInstance(uri, configuration);
+    FileSystem earlier = PRIVATE_FILE_SYSTEMS.putIfAbsent(mount, created);
+    if (earlier == null) {
+      return created;
+    }
+    created.close();
+    return earlier;
+  }
+
+  private interface Call<T> {
+    T on(FileSystem fs, Path file) throws IOException;
+  }
+
+  private <T> T callOr(T ifAbsent, String action, String path, Call<T> call) {
+    return call(
+        action,
+        path,
+        (fs, file) -> {
+          try {
+            return call.on(fs, file);
+          } catch (FileNotFoundException absent) {
+            return ifAbsent;
+          }
+        });
+  }
+
+  private <T> T call(String action, String path, Call<T> call) {
+    try {
+      Path file = new Path(path);
+      return call.on(fileSystem(file), file);
+    } catch (UnsupportedFileSystemException e) {
+      throw SeracException.unsupported(
+              "Cannot %s %s: Hadoop has no file system for that scheme. Add its connector to the class path; for S3, you can also set io-impl to org.apache.iceberg.aws.s3.S3FileIO.",
+              action, path)
+          .causedBy(e);
+    } catch (IOException e) {
+      throw Locations.failure(action, path, e);
+    }
+  }
+
+  private static final class Output extends OutputFile {
+    private final String path;
+    private final FileSystem fs;
+    private final Path file;
+    private final FSDataOutputStream stream;
+    private boolean complete;
+
+    Output(String path, FileSystem fs, Path file, FSDataOutputStream stream) {
+      this.path = path;
+      this.fs = fs;
+      this.file = file;
+      this.stream = stream;
+    }
+
+    @Override
+    public String path() {
+      return path;
+    }
+
+    @Override
+    public long position() {
+      return stream.getPos();
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+      try {
+        stream.write(bytes, offset, length);
+      } catch (IOException e) {
+        throw SeracException.io("write", path, e);
+      }
+    }
+
+    @Override
+    public long finish() {
+      try {
+        stream.close();
+        // An interrupted S3A stream closes normally without having uploaded anything.
+        if (Thread.currentThread().isInterrupted()) {
+          throw new InterruptedIOException("interrupted while finishing the file");
+        }
+        complete = true;
+        return position();
+      } catch (IOException e) {
+        throw SeracException.io("write", path, e);
+      }
+    }
+
+    @Override
+    public void close() {
+      if (complete) {
+        return;
+      }
+      try {
+        if (stream.hasCapability("fs.capability.outputstream.abortable")) {
+          stream.abort();
+        } else {
+          stream.close();
+          fs.delete(file, false);
+        }
+      } catch (IOException e) {
+        throw SeracException.io("discard", path, e);
+      }
+    }
+  }
+}
