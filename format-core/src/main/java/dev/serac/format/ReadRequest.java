@@ -52,4 +52,9 @@ public record ReadRequest(
   public @Nullable Object valueOfAbsent(Field field) {
     return constants.containsKey(field.id()) ? constants.get(field.id()) : field.initialDefault();
   }
+
+  /** The name mapping or, for a table without one, the projected fields' present names. */
+  public NameMapping mappingOrNames() {
+    return nameMapping.entries().isEmpty() ? NameMapping.of(projection) : nameMapping;
+  }
 }

@@ -30,4 +30,13 @@ public record NameMapping(List<Entry> entries) implements Serializable {
   public Optional<Entry> find(String name) {
     return entries.stream().filter(entry -> entry.names().contains(name)).findFirst();
   }
+
+  public @Nullable Integer idOf(String name) {
+    return find(name).map(Entry::fieldId).orElse(null);
+  }
+
+  /** The mapping of a field's children. */
+  public NameMapping under(String name) {
+    return find(name).map(Entry::children).orElse(EMPTY);
+  }
 }

@@ -1,0 +1,129 @@
+package dev.serac.avro;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.serac.error.SeracException;
+import dev.serac.format.BatchReader;
+import dev.serac.format.FileMetrics;
+import dev.serac.format.ReadRequest;
+import dev.serac.schema.ReservedFields;
+import dev.serac.storage.InputFile;
+import dev.serac.vector.Batch;
+import dev.serac.vector.Column;
+import dev.serac.vector.StructColumn;
+import java.io.IOException;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileConstants;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an Avro container file in batches. Avro has no statistics, so the filter goes unused. */
+public final class AvroReader implements BatchReader {
+  /** A batch of very wide rows ends early, once its blocks have held this much. */
+  private static final int MAX_BATCH_BYTES = 32 << 20;
+
+  /** A table's manifests share a few schemas, and parsing one outweighs reading a small file. */
+  private static final LoadingCache<String, Schema> SCHEMAS =
+      Caffeine.newBuilder()
+          .maximumWeight(1 << 20)
+          .<String, Schema>weigher((text, schema) -> text.length())
+          .build(
+              text ->
+                  new Schema.Parser().setValidate(false).setValidateDefaults(false).parse(text));
+
+  private final InputFile file;
+  private final ReadRequest request;
+  private final AvroContainer container;
+  private final StructColumn rows;
+  private final DecodingPlan plan;
+  private AvroContainer.@Nullable Block block;
+  private long leftInBlock;
+  private long position;
+
+  private AvroReader(InputFile file, ReadRequest request) throws IOException {
+    this.file = file;
+    this.request = request;
+    container = new AvroContainer(file);
+    rows = (StructColumn) Column.empty(request.projection());
+    Schema stored = SCHEMAS.get(container.header().getOrDefault(DataFileConstants.SCHEMA, ""));
+    plan = new DecodingPlan(stored, request, rows);
+    if (request.projection().indexOf(ReservedFields.POSITION.id()) >= 0) {
+      position = container.skipTo(request.range().offset());
+    } else {
+      container.seek(request.range().offset());
+    }
+  }
+
+  /**
+   * Opens a file, which the reader then owns. Fields are matched by id; those without one go by the
+   * request's name mapping or, if that is empty, by the projection's names.
+   */
+  public static AvroReader open(InputFile file, ReadRequest request) {
+    try {
+      return new AvroReader(file, request);
+    } catch (IOException | RuntimeException e) {
+      file.close();
+      throw SeracException.inFile(file.path(), e);
+    }
+  }
+
+  /** Counts the records of an existing file. */
+  public static FileMetrics metrics(InputFile file) {
+    try {
+      return FileMetrics.of(new AvroContainer(file).skipTo(file.length()), file.length());
+    } catch (IOException | RuntimeException e) {
+      throw SeracException.inFile(file.path(), e);
+    }
+  }
+
+  /** The container's metadata. */
+  public Map<String, String> header() {
+    return container.header();
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    rows.clear();
+    try {
+      fill();
+    } catch (IOException | RuntimeException e) {
+      throw SeracException.inFile(file.path(), e);
+    }
+    if (rows.size() == 0) {
+      return null;
+    }
+    plan.absent().fill(position);
+    position += rows.size();
+    return new Batch(rows.size(), rows.children());
+  }
+
+  private void fill() throws IOException {
+    ValueDecoder record = plan.record();
+    long bytes = 0;
+    while (rows.size() < request.batchSize()) {
+      if (block == null) {
+        if ((bytes > MAX_BATCH_BYTES && rows.size() > 0)
+            || !container.hasBlockBefore(request.range().end())) {
+          return;
+        }
+        block = container.nextBlock();
+        leftInBlock = block.count();
+        bytes += block.length();
+      }
+      for (; leftInBlock > 0 && rows.size() < request.batchSize(); leftInBlock--) {
+        record.decode(block.records());
+      }
+      if (leftInBlock == 0) {
+        if (!block.records().isEnd()) {
+          throw SeracException.corrupt("a block holds more than its %d records", block.count());
+        }
+        block = null;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+}

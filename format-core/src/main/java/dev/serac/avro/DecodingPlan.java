@@ -1,0 +1,128 @@
+package dev.serac.avro;
+
+import dev.serac.error.SeracException;
+import dev.serac.format.AbsentFields;
+import dev.serac.format.ReadRequest;
+import dev.serac.schema.Field;
+import dev.serac.schema.ListType;
+import dev.serac.schema.MapType;
+import dev.serac.schema.NameMapping;
+import dev.serac.schema.Primitive;
+import dev.serac.schema.StructType;
+import dev.serac.vector.Column;
+import dev.serac.vector.ListColumn;
+import dev.serac.vector.StructColumn;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.apache.avro.Schema;
+
+/** Follows the writer's schema, reading each value into its projected column or skipping it. */
+final class DecodingPlan {
+  private final AbsentFields absent;
+  private final ValueDecoder record;
+
+  DecodingPlan(Schema stored, ReadRequest request, StructColumn rows) {
+    absent = new AbsentFields(request);
+    record = record(stored, request.projection(), request.mappingOrNames(), rows);
+  }
+
+  /** Appends one record to the columns that the file has. */
+  ValueDecoder record() {
+    return record;
+  }
+
+  AbsentFields absent() {
+    return absent;
+  }
+
+  private ValueDecoder record(
+      Schema stored, StructType type, NameMapping mapping, StructColumn struct) {
+    List<ValueDecoder> steps = new ArrayList<>();
+    steps.add(in -> struct.appendPresent());
+    BitSet found = new BitSet();
+    for (Schema.Field part : stored.getFields()) {
+      String name =
+          Objects.requireNonNullElse(part.getProp(AvroSchemas.ORIGINAL_NAME), part.name());
+      Object id = part.getObjectProp(AvroSchemas.FIELD_ID);
+      Integer fieldId = id == null ? mapping.idOf(name) : Integer.valueOf(id.toString());
+      int index = fieldId == null ? -1 : type.indexOf(fieldId);
+      if (index < 0 || type.fields().get(index).type() == Primitive.UNKNOWN) {
+        steps.add(ValueDecoder.skipping(part.schema()));
+      } else if (found.get(index)) {
+        throw SeracException.corrupt("two fields have id %d", fieldId);
+      } else {
+        found.set(index);
+        steps.add(
+            value(
+                part.schema(), type.fields().get(index), mapping.under(name), struct.child(index)));
+      }
+    }
+    absent.add(type, struct, found);
+    return ValueDecoder.sequence(steps);
+  }
+
+  private ValueDecoder value(Schema stored, Field field, NameMapping mapping, Column column) {
+    Schema.Type kind = stored.getType();
+    if (kind == Schema.Type.NULL) {
+      return in -> column.appendNull();
+    }
+    if (kind == Schema.Type.UNION) {
+      if (stored.getTypes().size() > (stored.isNullable() ? 2 : 1)) {
+        throw SeracException.unsupported(
+            "it holds field %s as a union of several types. Rewrite it with one type.",
+            field.name());
+      }
+      return ValueDecoder.union(
+          stored.getTypes().stream().map(branch -> value(branch, field, mapping, column)).toList());
+    }
+    if (kind == Schema.Type.RECORD && field.type() instanceof StructType struct) {
+      return record(stored, struct, mapping, (StructColumn) column);
+    }
+    if (kind == Schema.Type.RECORD && field.type() == Primitive.VARIANT) {
+      StructType parts =
+          StructType.of(
+              Field.required(0, "metadata", Primitive.BINARY),
+              Field.required(1, "value", Primitive.BINARY));
+      return record(stored, parts, NameMapping.of(parts), (StructColumn) column);
+    }
+    if (kind == Schema.Type.ARRAY && field.type() instanceof ListType list) {
+      ListColumn lists = (ListColumn) column;
+      return items(
+          value(
+              stored.getElementType(), list.element(), mapping.under("element"), lists.elements()),
+          lists);
+    }
+    if ((kind == Schema.Type.ARRAY || kind == Schema.Type.MAP)
+        && field.type() instanceof MapType map) {
+      return map(stored, map, mapping, (ListColumn) column);
+    }
+    return LeafDecoders.of(stored, field, column);
+  }
+
+  private ValueDecoder map(Schema stored, MapType type, NameMapping mapping, ListColumn maps) {
+    List<Schema> halves =
+        stored.getType() == Schema.Type.MAP
+            ? List.of(Schema.create(Schema.Type.STRING), stored.getValueType())
+            : stored.getElementType().getFields().stream().map(Schema.Field::schema).toList();
+    if (halves.size() != 2) {
+      throw SeracException.corrupt("a map's entries have %d fields", halves.size());
+    }
+    StructColumn entries = (StructColumn) maps.elements();
+    ValueDecoder key = value(halves.get(0), type.key(), mapping.under("key"), entries.child(0));
+    ValueDecoder value =
+        value(halves.get(1), type.value(), mapping.under("value"), entries.child(1));
+    return items(
+        in -> {
+          entries.appendPresent();
+          key.decode(in);
+          value.decode(in);
+        },
+        maps);
+  }
+
+  private static ValueDecoder items(ValueDecoder item, ListColumn lists) {
+    return in -> lists.appendLast(ValueDecoder.decodeItems(in, item));
+  }
+}
