@@ -1,5 +1,8 @@
 package dev.serac.vector;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * cache work by the dictionary's identity. Appending is for the plain form only.
  */
 public final class BytesColumn extends Column {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
   private byte[] data = new byte[0];
   private int dataSize;
   private int[] starts = new int[0];
@@ -74,6 +80,19 @@ public final class BytesColumn extends Column {
     System.arraycopy(source, offset, data, start, length);
     starts[row] = start;
     lengths[row] = length;
+  }
+
+  /** A value's first eight bytes as a big-endian number, padded with zeros. */
+  public static long head(byte[] data, int start, int length) {
+    if (start <= data.length - Long.BYTES) {
+      long word = (long) WORDS.get(data, start);
+      return length >= Long.BYTES ? word : word & ~(-1L >>> (length * Byte.SIZE));
+    }
+    long word = 0;
+    for (int i = 0; i < length; i++) {
+      word |= (data[start + i] & 0xFFL) << (Long.SIZE - Byte.SIZE * (i + 1));
+    }
+    return word;
   }
 
   /** Orders two values as unsigned bytes or, if {@code signed}, as two's complement numbers. */
