@@ -1,7 +1,9 @@
 package dev.serac.schema;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,32 @@ public record NameMapping(List<Entry> entries) implements Serializable {
         type.children().stream()
             .map(field -> new Entry(field.id(), List.of(field.name()), of(field.type())))
             .toList());
+  }
+
+  /**
+   * This mapping after its schema has evolved. A field keeps its old names, since files still use
+   * them, and gains its present one unless files hold another field under it.
+   */
+  public NameMapping following(Type type) {
+    List<Entry> updated = new ArrayList<>(entries);
+    for (Field field : type.children()) {
+      Entry old =
+          entries.stream()
+              .filter(entry -> Objects.equals(entry.fieldId(), field.id()))
+              .findFirst()
+              .orElse(new Entry(field.id(), List.of(), EMPTY));
+      List<String> names = new ArrayList<>(old.names());
+      if (find(field.name()).isEmpty()) {
+        names.add(field.name());
+      }
+      Entry entry = new Entry(field.id(), names, old.children().following(field.type()));
+      if (updated.contains(old)) {
+        updated.set(updated.indexOf(old), entry);
+      } else if (!names.isEmpty()) {
+        updated.add(entry);
+      }
+    }
+    return new NameMapping(updated);
   }
 
   public Optional<Entry> find(String name) {

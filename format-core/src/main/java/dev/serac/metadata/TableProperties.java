@@ -1,0 +1,68 @@
+package dev.serac.metadata;
+
+import dev.serac.error.SeracException;
+import dev.serac.settings.Settings;
+import java.util.Set;
+
+/** The table properties that govern metadata and commits, each read in one place. */
+public final class TableProperties {
+  /** Not stored as a property: setting it upgrades the table. */
+  public static final String FORMAT_VERSION = "format-version";
+
+  /** Engines show these among the properties, but they are derived from other metadata. */
+  static final Set<String> DERIVED =
+      Set.of(
+          FORMAT_VERSION,
+          "uuid",
+          "snapshot-count",
+          "current-snapshot-id",
+          "current-snapshot-summary",
+          "current-snapshot-timestamp-ms",
+          "current-schema",
+          "default-partition-spec",
+          "default-sort-order");
+
+  private enum Compression {
+    NONE,
+    GZIP
+  }
+
+  private TableProperties() {}
+
+  public static boolean gzipsMetadata(Settings table) {
+    return table.choice("write.metadata.compression-codec", Compression.NONE) == Compression.GZIP;
+  }
+
+  static int previousVersionsMax(Settings table) {
+    return table.intAtLeast(0, "write.metadata.previous-versions-max", 100);
+  }
+
+  public static boolean deletesOldMetadata(Settings table) {
+    return table.flag("write.metadata.delete-after-commit.enabled", false);
+  }
+
+  /** Whether the table owns its files, so that those it no longer needs may be deleted. */
+  public static boolean allowsDeletingFiles(Settings table) {
+    return table.flag("gc.enabled", true);
+  }
+
+  /** Refuses values that would leave a table unable to take the commit that corrects them. */
+  static void check(Settings table) {
+    if (table.find("encryption.key-id").isPresent()) {
+      throw MetadataReader.encrypted("encryption.key-id");
+    }
+    gzipsMetadata(table);
+    previousVersionsMax(table);
+    deletesOldMetadata(table);
+    allowsDeletingFiles(table);
+    for (String key : table.values().keySet()) {
+      if (key.startsWith("commit.retry.") || key.startsWith("commit.status-check.")) {
+        table.longAtLeast(0, key, 0);
+      }
+    }
+    if (table.text("write.metadata.path", "default").isBlank()) {
+      throw SeracException.invalid(
+          "write.metadata.path is empty. Set it to a folder, or unset it.");
+    }
+  }
+}
