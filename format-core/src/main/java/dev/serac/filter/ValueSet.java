@@ -95,6 +95,21 @@ public record ValueSet(Type type, boolean startsInside, List<Object> cuts) imple
     return new ValueSet(type, !startsInside, cuts);
   }
 
+  /** A superset of at most {@code maxRanges} ranges, made by joining neighbours. */
+  public ValueSet widenedTo(int maxRanges) {
+    List<Range> ranges = ranges();
+    if (ranges.size() <= maxRanges) {
+      return this;
+    }
+    int step = (ranges.size() + maxRanges - 1) / maxRanges;
+    List<Range> joined = new ArrayList<>();
+    for (int first = 0; first < ranges.size(); first += step) {
+      Range last = ranges.get(Math.min(first + step, ranges.size()) - 1);
+      joined.add(new Range(ranges.get(first).from(), last.until()));
+    }
+    return union(type, joined);
+  }
+
   public boolean isEmpty() {
     return cuts.isEmpty() && !startsInside;
   }

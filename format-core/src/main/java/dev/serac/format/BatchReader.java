@@ -1,6 +1,9 @@
 package dev.serac.format;
 
 import dev.serac.vector.Batch;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of rows, a batch at a time. */
@@ -13,4 +16,34 @@ public interface BatchReader extends AutoCloseable {
 
   @Override
   void close();
+
+  /** The rows of several sources in turn, each opened only when it is reached. */
+  static <T> BatchReader concat(List<T> sources, Function<T, BatchReader> open) {
+    Iterator<T> remaining = sources.iterator();
+    return new BatchReader() {
+      private @Nullable BatchReader current;
+
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = current == null ? null : current.next();
+        while (batch == null) {
+          close();
+          if (!remaining.hasNext()) {
+            return null;
+          }
+          current = open.apply(remaining.next());
+          batch = current.next();
+        }
+        return batch;
+      }
+
+      @Override
+      public void close() {
+        if (current != null) {
+          current.close();
+          current = null;
+        }
+      }
+    };
+  }
 }
