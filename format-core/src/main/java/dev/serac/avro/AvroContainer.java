@@ -75,7 +75,7 @@ final class AvroContainer {
   }
 
   /** A block's records, valid until the next block is read. */
-  record Block(long count, int length, BinaryDecoder records) {}
+  record Block(long count, int length, BlockInput records) {}
 
   Block nextBlock() throws IOException {
     long count = readCount();
@@ -83,10 +83,7 @@ final class AvroContainer {
     int offset = window.take(length);
     int decompressed = codec.decompress(window.buffer, offset, length);
     passSync();
-    return new Block(
-        count,
-        decompressed,
-        DecoderFactory.get().binaryDecoder(codec.output(), 0, decompressed, null));
+    return new Block(count, decompressed, new BlockInput(codec.output(), decompressed));
   }
 
   private long readCount() throws IOException {

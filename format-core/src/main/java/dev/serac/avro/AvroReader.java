@@ -13,6 +13,8 @@ import dev.serac.vector.Column;
 import dev.serac.vector.StructColumn;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 import org.jspecify.annotations.Nullable;
@@ -40,13 +42,15 @@ public final class AvroReader implements BatchReader {
   private long leftInBlock;
   private long position;
 
-  private AvroReader(InputFile file, ReadRequest request) throws IOException {
+  private AvroReader(
+      InputFile file, Function<Schema, ReadRequest> requestFor, @Nullable Set<Integer> mapKeys)
+      throws IOException {
     this.file = file;
-    this.request = request;
     container = new AvroContainer(file);
-    rows = (StructColumn) Column.empty(request.projection());
     Schema stored = SCHEMAS.get(container.header().getOrDefault(DataFileConstants.SCHEMA, ""));
-    plan = new DecodingPlan(stored, request, rows);
+    request = requestFor.apply(stored);
+    rows = (StructColumn) Column.empty(request.projection());
+    plan = new DecodingPlan(stored, request, rows, mapKeys);
     if (request.projection().indexOf(ReservedFields.POSITION.id()) >= 0) {
       position = container.skipTo(request.range().offset());
     } else {
@@ -59,8 +63,19 @@ public final class AvroReader implements BatchReader {
    * request's name mapping or, if that is empty, by the projection's names.
    */
   public static AvroReader open(InputFile file, ReadRequest request) {
+    return open(file, stored -> request, null);
+  }
+
+  /**
+   * Opens a manifest or the like.
+   *
+   * @param requestFor says what to read, given the writer's schema
+   * @param mapKeys the only keys to read of int-keyed maps, or null for all
+   */
+  public static AvroReader open(
+      InputFile file, Function<Schema, ReadRequest> requestFor, @Nullable Set<Integer> mapKeys) {
     try {
-      return new AvroReader(file, request);
+      return new AvroReader(file, requestFor, mapKeys);
     } catch (IOException | RuntimeException e) {
       file.close();
       throw SeracException.inFile(file.path(), e);

@@ -16,14 +16,19 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Follows the writer's schema, reading each value into its projected column or skipping it. */
 final class DecodingPlan {
+  private final @Nullable Set<Integer> mapKeys;
   private final AbsentFields absent;
   private final ValueDecoder record;
 
-  DecodingPlan(Schema stored, ReadRequest request, StructColumn rows) {
+  DecodingPlan(
+      Schema stored, ReadRequest request, StructColumn rows, @Nullable Set<Integer> mapKeys) {
+    this.mapKeys = mapKeys;
     absent = new AbsentFields(request);
     record = record(stored, request.projection(), request.mappingOrNames(), rows);
   }
@@ -49,7 +54,7 @@ final class DecodingPlan {
       Integer fieldId = id == null ? mapping.idOf(name) : Integer.valueOf(id.toString());
       int index = fieldId == null ? -1 : type.indexOf(fieldId);
       if (index < 0 || type.fields().get(index).type() == Primitive.UNKNOWN) {
-        steps.add(ValueDecoder.skipping(part.schema()));
+        steps.add(Skipper.single(part.schema()));
       } else if (found.get(index)) {
         throw SeracException.corrupt("two fields have id %d", fieldId);
       } else {
@@ -113,6 +118,9 @@ final class DecodingPlan {
     ValueDecoder key = value(halves.get(0), type.key(), mapping.under("key"), entries.child(0));
     ValueDecoder value =
         value(halves.get(1), type.value(), mapping.under("value"), entries.child(1));
+    if (mapKeys != null && halves.get(0).getType() == Schema.Type.INT) {
+      return new ChosenKeysDecoder(mapKeys, stored.getElementType(), value, maps);
+    }
     return items(
         in -> {
           entries.appendPresent();
@@ -123,6 +131,15 @@ final class DecodingPlan {
   }
 
   private static ValueDecoder items(ValueDecoder item, ListColumn lists) {
-    return in -> lists.appendLast(ValueDecoder.decodeItems(in, item));
+    return in -> {
+      int total = 0;
+      for (int count = in.readItemCount(); count > 0; count = in.readItemCount()) {
+        for (int i = 0; i < count; i++) {
+          item.decode(in);
+        }
+        total += count;
+      }
+      lists.appendLast(total);
+    };
   }
 }

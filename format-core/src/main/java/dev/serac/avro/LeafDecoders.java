@@ -13,11 +13,9 @@ import dev.serac.vector.Column;
 import dev.serac.vector.ColumnValues;
 import dev.serac.vector.IntColumn;
 import dev.serac.vector.LongColumn;
-import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import org.apache.avro.Schema;
-import org.apache.avro.io.BinaryDecoder;
 import org.jspecify.annotations.Nullable;
 
 /** Decoders of Avro's primitive values, which promote them to a field's present type. */
@@ -54,7 +52,7 @@ final class LeafDecoders {
           type == Primitive.BOOLEAN ? in -> column.append(in.readBoolean() ? 1 : 0) : null;
       case INT, LONG ->
           type == Primitive.INT || type == Primitive.DATE
-              ? in -> column.append(Math.toIntExact(in.readLong()))
+              ? in -> column.append(in.readInt())
               : null;
       case FLOAT ->
           type == Primitive.FLOAT
@@ -99,9 +97,8 @@ final class LeafDecoders {
   private static @Nullable ValueDecoder bytes(Schema stored, Type type, BytesColumn column) {
     if (type == Primitive.UUID && stored.getType() == Schema.Type.STRING) {
       return in -> {
-        byte[] text = new byte[ValueDecoder.checkLength(in, in.readLong())];
-        in.readFixed(text);
-        ColumnValues.append(column, type, new String(text, UTF_8));
+        int length = in.readInt();
+        ColumnValues.append(column, type, new String(in.data(), in.take(length), length, UTF_8));
       };
     }
     return switch (stored.getType()) {
@@ -111,7 +108,7 @@ final class LeafDecoders {
         List<byte[]> symbols =
             stored.getEnumSymbols().stream().map(symbol -> symbol.getBytes(UTF_8)).toList();
         yield in -> {
-          byte[] symbol = symbols.get(in.readEnum());
+          byte[] symbol = symbols.get(in.readInt());
           column.append(symbol, 0, symbol.length);
         };
       }
@@ -119,15 +116,8 @@ final class LeafDecoders {
     };
   }
 
-  private static void appendBytes(BinaryDecoder in, long statedLength, BytesColumn column)
-      throws IOException {
-    int length = ValueDecoder.checkLength(in, statedLength);
-    int row = column.size();
-    column.resize(row + 1);
-    int start = column.allocate(length);
-    column.starts()[row] = start;
-    column.lengths()[row] = length;
-    in.readFixed(column.data(), start, length);
+  private static void appendBytes(BlockInput in, long length, BytesColumn column) {
+    column.append(in.data(), in.take(length), (int) length);
   }
 
   private static @Nullable ValueDecoder decimal(Schema stored, DecimalType type, Column column) {

@@ -1,9 +1,11 @@
 package dev.serac.manifest;
 
+import dev.serac.format.ColumnMetrics;
 import dev.serac.format.FileFormat;
 import dev.serac.format.FileMetrics;
 import dev.serac.partition.Partition;
 import dev.serac.schema.Bytes;
+import dev.serac.schema.ReservedFields;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,12 @@ public record ContentFile(
   public enum Content {
     DATA,
     POSITION_DELETES,
-    EQUALITY_DELETES
+    EQUALITY_DELETES;
+
+    @SuppressWarnings("EnumOrdinal") // The order is the spec's.
+    public int code() {
+      return ordinal();
+    }
   }
 
   /** A run of bytes in a Puffin file. */
@@ -137,6 +144,24 @@ public record ContentFile(
     return format == FileFormat.PUFFIN;
   }
 
+  /** The one data file that these position deletes refer to, as their entry or its bounds show. */
+  public @Nullable String onlyDataFile() {
+    if (content != Content.POSITION_DELETES) {
+      return null;
+    }
+    ColumnMetrics paths = metrics.columns().get(ReservedFields.DELETE_FILE_PATH.id());
+    Bytes lower = paths == null ? null : paths.lowerBound();
+    return referencedDataFile == null
+            && paths != null
+            && lower != null
+            && lower.equals(paths.upperBound())
+        ? lower.toUtf8()
+        : referencedDataFile;
+  }
+
+  /**
+   * The number of rows. It is negative for some imported Avro files, whose rows were not counted.
+   */
   public long recordCount() {
     return metrics.recordCount();
   }

@@ -24,7 +24,12 @@ public record ManifestEntry(
   public enum Status {
     EXISTING,
     ADDED,
-    DELETED
+    DELETED;
+
+    @SuppressWarnings("EnumOrdinal") // The order is the spec's.
+    public int code() {
+      return ordinal();
+    }
   }
 
   /** A new file, which takes the sequence number of its commit. */

@@ -33,6 +33,18 @@ public record ManifestFile(
     public boolean mayHaveFiles() {
       return files == null || files > 0;
     }
+
+    boolean isKnown() {
+      return files != null && rows != null;
+    }
+
+    public int knownFiles() {
+      return files == null ? 0 : files;
+    }
+
+    public long knownRows() {
+      return rows == null ? 0 : rows;
+    }
   }
 
   /** The values of one partition field, with bounds in the binary single-value form. */
@@ -66,5 +78,27 @@ public record ManifestFile(
         deleted,
         partitions,
         firstRowId);
+  }
+
+  /** The number of live files, or fewer if version 1 left a count out. */
+  public long knownLiveFiles() {
+    return (long) added.knownFiles() + existing.knownFiles();
+  }
+
+  /** This manifest in the list of a commit, whose sequence number it takes unless it has one. */
+  ManifestFile committed(long commitSequenceNumber, @Nullable Long newFirstRowId) {
+    return new ManifestFile(
+        path,
+        length,
+        specId,
+        holdsDeletes,
+        sequenceNumber == ManifestEntry.UNASSIGNED ? commitSequenceNumber : sequenceNumber,
+        minSequenceNumber == ManifestEntry.UNASSIGNED ? commitSequenceNumber : minSequenceNumber,
+        addedSnapshotId,
+        added,
+        existing,
+        deleted,
+        partitions,
+        newFirstRowId);
   }
 }

@@ -1,5 +1,6 @@
 package dev.serac.partition;
 
+import dev.serac.schema.Type;
 import java.io.Serializable;
 import java.util.List;
 
@@ -16,5 +17,10 @@ public record PartitionField(List<Integer> sourceIds, int fieldId, String name, 
 
   public int sourceId() {
     return sourceIds.get(0);
+  }
+
+  /** Whether this field's values, of {@code resultType}, come from a column in a certain type. */
+  public boolean derivesFrom(int fieldId, Type sourceType, Type resultType) {
+    return sourceId() == fieldId && transform.resultType(sourceType).equals(resultType);
   }
 }

@@ -14,7 +14,9 @@ public record Split(ScanFile source, long start, long length) implements Seriali
     return source.file();
   }
 
+  /** The last split runs to the file's real end, which a table may have recorded wrongly. */
   public InputFile.Range range() {
-    return new InputFile.Range(start, length);
+    boolean last = start + length >= file().sizeInBytes();
+    return new InputFile.Range(start, last ? Long.MAX_VALUE - start : length);
   }
 }

@@ -43,6 +43,11 @@ public interface Storage extends Serializable {
 
   void createFolder(String folder);
 
+  /** The place that a path leads to, which is the same only for the same file. Caches key on it. */
+  default String resolve(String path) {
+    return path;
+  }
+
   /** Visits every file under a folder. */
   default void walk(String folder, Consumer<FileInfo> visitor) {
     for (FileInfo entry : list(folder)) {

@@ -127,6 +127,12 @@ public final class BytesColumn extends Column {
   }
 
   @Override
+  public void trim() {
+    super.trim();
+    data = Arrays.copyOf(data, dataSize);
+  }
+
+  @Override
   void grow(int newCapacity) {
     starts = Arrays.copyOf(starts, newCapacity);
     lengths = Arrays.copyOf(lengths, newCapacity);

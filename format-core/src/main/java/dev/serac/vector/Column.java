@@ -122,6 +122,13 @@ public abstract sealed class Column
     size = count;
   }
 
+  /** Gives up spare capacity, for a column that will be kept long. */
+  public void trim() {
+    capacity = size;
+    grow(size);
+    nulls = Arrays.copyOf(nulls, mayHaveNulls ? size : 0);
+  }
+
   /** The bytes of heap that this column's arrays take. */
   public final long retainedBytes() {
     return nulls.length + valueBytes();

@@ -41,6 +41,12 @@ public final class ListColumn extends Column {
   }
 
   @Override
+  public void trim() {
+    super.trim();
+    elements.trim();
+  }
+
+  @Override
   void grow(int newCapacity) {
     starts = Arrays.copyOf(starts, newCapacity);
     lengths = Arrays.copyOf(lengths, newCapacity);

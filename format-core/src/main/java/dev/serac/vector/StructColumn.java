@@ -39,6 +39,12 @@ public final class StructColumn extends Column {
   }
 
   @Override
+  public void trim() {
+    super.trim();
+    children.forEach(Column::trim);
+  }
+
+  @Override
   void grow(int newCapacity) {}
 
   @Override

@@ -1,0 +1,89 @@
+package dev.serac.manifest;
+
+import dev.serac.avro.AvroWriter;
+import dev.serac.error.SeracException;
+import dev.serac.manifest.ManifestEntry.Status;
+import dev.serac.metadata.TableMetadata;
+import dev.serac.storage.Storage;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.avro.file.CodecFactory;
+
+/**
+ * Writes entries to as many manifests as their specs, their contents and the target size require.
+ * Each is built in memory and stored by one {@link Storage#write}, so there is nothing to close.
+ */
+public final class ManifestWriter {
+  private static final long DEFAULT_TARGET_SIZE = 8L << 20;
+
+  private record Kind(int specId, boolean holdsDeletes) {}
+
+  private final Storage storage;
+  private final TableMetadata table;
+  private final long snapshotId;
+  private final Supplier<String> paths;
+  private final long targetSize;
+  private final Map<Kind, OpenManifest> open = new LinkedHashMap<>();
+  private final List<ManifestFile> finished = new ArrayList<>();
+
+  /** Starts manifests for the snapshot {@code snapshotId}, each at the next of {@code paths}. */
+  public ManifestWriter(
+      Storage storage, TableMetadata table, long snapshotId, Supplier<String> paths) {
+    this.storage = storage;
+    this.table = table;
+    this.snapshotId = snapshotId;
+    this.paths = paths;
+    this.targetSize = targetSize(table);
+  }
+
+  /** The length at which a manifest is full. */
+  public static long targetSize(TableMetadata table) {
+    return table
+        .settings()
+        .longAtLeast(1, "commit.manifest.target-size-bytes", DEFAULT_TARGET_SIZE);
+  }
+
+  static CodecFactory codec(TableMetadata table) {
+    return AvroWriter.codec(table.settings(), "write.manifest.");
+  }
+
+  public void add(ManifestEntry entry) {
+    check(entry);
+    Kind kind = new Kind(entry.file().partition().specId(), !entry.file().isData());
+    OpenManifest manifest =
+        open.computeIfAbsent(
+            kind, key -> new OpenManifest(table, key.specId(), key.holdsDeletes(), paths.get()));
+    manifest.add(entry);
+    if (manifest.length() >= targetSize) {
+      finished.add(manifest.finish(storage, snapshotId));
+      open.remove(kind);
+    }
+  }
+
+  /** Refuses what a manifest of this version would silently record as something else. */
+  private void check(ManifestEntry entry) {
+    ContentFile file = entry.file();
+    int neededVersion = file.isDeletionVector() ? 3 : 2;
+    if (!file.isData() && table.formatVersion() < neededVersion) {
+      throw SeracException.invalid(
+          "Cannot add the delete file %s to the version %d table at %s. Set format-version to %d.",
+          file.path(), table.formatVersion(), table.location(), neededVersion);
+    }
+    if (entry.status() == Status.EXISTING
+        && entry.dataSequenceNumber() == ManifestEntry.UNASSIGNED) {
+      throw SeracException.invalid(
+          "The file %s was never committed, so it cannot be kept as existing. Add it.",
+          file.path());
+    }
+  }
+
+  /** Stores what is still open, and returns every manifest written. */
+  public List<ManifestFile> finish() {
+    open.values().forEach(manifest -> finished.add(manifest.finish(storage, snapshotId)));
+    open.clear();
+    return List.copyOf(finished);
+  }
+}
