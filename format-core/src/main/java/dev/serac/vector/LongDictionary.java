@@ -18,6 +18,13 @@ public final class LongDictionary {
     return values;
   }
 
+  /** Puts the ids of the first {@code count} values into {@code ids}. */
+  public void idsOf(long[] source, int count, int[] ids) {
+    for (int i = 0; i < count; i++) {
+      ids[i] = idOf(source[i]);
+    }
+  }
+
   /** A value's id, which is {@link #size} if it is new. */
   public int idOf(long value) {
     int slot = firstSlot(value, slots);
