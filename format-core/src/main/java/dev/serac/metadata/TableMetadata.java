@@ -1,9 +1,12 @@
 package dev.serac.metadata;
 
 import dev.serac.error.SeracException;
+import dev.serac.partition.PartitionField;
 import dev.serac.partition.PartitionRules;
 import dev.serac.partition.PartitionSpec;
+import dev.serac.partition.Plain;
 import dev.serac.partition.SortOrder;
+import dev.serac.schema.Field;
 import dev.serac.schema.Json;
 import dev.serac.schema.NameMapping;
 import dev.serac.schema.Schema;
@@ -14,9 +17,11 @@ import dev.serac.settings.Settings;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a table, immutable (spec, "Table Metadata"). */
@@ -186,6 +191,30 @@ public final class TableMetadata implements Serializable {
   /** The type of a spec's tuples, also where a source column has been dropped. */
   public StructType partitionType(int specId) {
     return spec(specId).partitionType(allFields());
+  }
+
+  /**
+   * The fields of all specs whose sources the table still has, in order of id and under their
+   * newest names. One tuple of this type can describe a partition of any spec.
+   */
+  public StructType unionPartitionType() {
+    Map<Integer, Field> byId = new TreeMap<>();
+    for (PartitionSpec spec :
+        specs().stream().sorted(Comparator.comparingInt(PartitionSpec::id)).toList()) {
+      List<Field> typed = spec.partitionType(schema()).fields();
+      for (int i = 0; i < typed.size(); i++) {
+        PartitionField field = spec.fields().get(i);
+        if (schema().find(field.sourceId()).isPresent()) {
+          // Version 1 turns a dropped field to void, which hides the type of its old values.
+          byId.merge(
+              field.fieldId(),
+              typed.get(i),
+              (older, newer) ->
+                  field.transform() == Plain.VOID ? older.withName(newer.name()) : newer);
+        }
+      }
+    }
+    return new StructType(List.copyOf(byId.values()));
   }
 
   public int lastPartitionId() {
