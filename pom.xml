@@ -22,6 +22,7 @@
     <module>sql-extensions</module>
     <module>bundle</module>
     <module>integration-tests</module>
+    <module>server-tests</module>
     <module>benchmarks</module>
   </modules>
 
@@ -32,9 +33,13 @@
 
     <spark.version>3.5.10</spark.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <aws.version>2.59.7</aws.version>
+    <!-- The SDK that hadoop-aws is built on. -->
+    <aws-v1.version>1.12.262</aws-v1.version>
     <!-- The versions that Spark 3.5 ships. -->
     <avro.version>1.11.5</avro.version>
     <hadoop.version>3.3.4</hadoop.version>
+    <hive.version>2.3.9</hive.version>
     <jackson.version>2.15.2</jackson.version>
     <orc.version>1.9.8</orc.version>
     <parquet.version>1.13.1</parquet.version>

@@ -29,6 +29,17 @@ public record Settings(Map<String, String> values) implements Serializable {
     return Optional.ofNullable(values.get(key));
   }
 
+  /** A value without stray spaces, unless it is blank. */
+  public Optional<String> findText(String key) {
+    return find(key).map(String::strip).filter(text -> !text.isEmpty());
+  }
+
+  /** A value that has no default; {@code expected} tells the user what to give. */
+  public String require(String key, String expected) {
+    return findText(key)
+        .orElseThrow(() -> SeracException.invalid("%s is not set. Set it to %s.", key, expected));
+  }
+
   public String text(String key, String fallback) {
     return values.getOrDefault(key, fallback);
   }
@@ -103,6 +114,22 @@ public record Settings(Map<String, String> values) implements Serializable {
     } catch (IllegalArgumentException e) {
       throw SeracException.invalid("%s is '%s'. Set it to %s.", key, values.get(key), expected)
           .causedBy(e);
+    }
+  }
+
+  /**
+   * Fails if a setting that Serac cannot honour is in use. A key that ends in a dot stands for all
+   * the keys under it.
+   */
+  public void refuse(String remedy, String... keys) {
+    for (String key : keys) {
+      values.forEach(
+          (name, value) -> {
+            boolean named = key.endsWith(".") ? name.startsWith(key) : name.equals(key);
+            if (named && !value.isBlank() && !value.strip().equalsIgnoreCase("false")) {
+              throw SeracException.unsupported("Serac does not support %s. %s", name, remedy);
+            }
+          });
     }
   }
 

@@ -65,7 +65,7 @@ final class HadoopStorage implements Storage {
 
   @Override
   public InputFile open(String path, long length) {
-    return call("read", path, (fs, file) -> HadoopInput.open(path, fs, file, length));
+    return call("read", path, (fs, file) -> HadoopSource.open(path, fs, file, length));
   }
 
   @Override
@@ -80,18 +80,30 @@ final class HadoopStorage implements Storage {
         "publish",
         path,
         (fs, file) -> {
+          if (fs.getClass().getName().equals("org.apache.hadoop.fs.s3a.S3AFileSystem")) {
+            return publishOnS3a(path, fs, content);
+          }
           String scheme = fs.getUri().getScheme();
           if (scheme.equals("viewfs")) {
             fs.mkdirs(file.getParent());
             scheme = fs.resolvePath(file.getParent()).toUri().getScheme();
           }
           if (!ATOMIC_RENAME.contains(scheme)) {
-            throw SeracException.unsupported(
-                "Cannot commit %s: the %s file system cannot create a file only if it is absent, so concurrent commits could overwrite each other. Use a rest, jdbc, hive or glue catalog, or set single-writer=true on the catalog if only one job ever writes.",
-                path, scheme);
+            throw Publishing.refusal(
+                path, "the " + scheme + " file system cannot create a file only if it is absent");
           }
           return publishByRename(path, fs, file, content);
         });
+  }
+
+  private boolean publishOnS3a(String path, FileSystem fs, byte[] content) {
+    try {
+      return S3aPublisher.publish(this, fs, path, content);
+    } catch (NoClassDefFoundError | NoSuchMethodError otherVersion) {
+      throw Publishing.refusal(
+              path, "conditional writes need hadoop-aws 3.3.4, or io-impl set to S3FileIO")
+          .causedBy(otherVersion);
+    }
   }
 
   private boolean publishByRename(String path, FileSystem fs, Path file, byte[] content)
@@ -160,8 +172,21 @@ final class HadoopStorage implements Storage {
 
   @Override
   public void delete(Collection<String> paths) {
+    // File systems are looked up here, since they belong to the calling thread's user.
+    List<Runnable> deletions = new ArrayList<>();
     for (String path : paths) {
-      callOr(false, "delete", path, (fs, file) -> fs.delete(file, false));
+      deletions.add(call("delete", path, (fs, file) -> () -> delete(path, fs, file)));
+    }
+    Transfers.forEach("the files to delete", deletions, Runnable::run);
+  }
+
+  private static void delete(String path, FileSystem fs, Path file) {
+    try {
+      if (!fs.delete(file, false) && fs.exists(file)) {
+        throw new IOException("the file system refused");
+      }
+    } catch (IOException e) {
+      throw SeracException.io("delete", path, e);
     }
   }
 

@@ -129,6 +129,16 @@ public record LocalStorage() implements Storage {
     call("create", folder, LocalStorage::createDurably);
   }
 
+  /** Appends bytes to a local file. */
+  public static void writeFully(FileChannel channel, byte[] bytes, int offset, int length)
+      throws IOException {
+    for (int done = 0; done < length; ) {
+      done +=
+          channel.write(
+              ByteBuffer.wrap(bytes, offset + done, Math.min(MAX_TRANSFER, length - done)));
+    }
+  }
+
   private static Path createDurably(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
       Path parent = createDurably(parent(folder));
@@ -231,11 +241,7 @@ public record LocalStorage() implements Storage {
     @Override
     public void write(byte[] bytes, int offset, int length) {
       try {
-        for (int done = 0; done < length; ) {
-          done +=
-              channel.write(
-                  ByteBuffer.wrap(bytes, offset + done, Math.min(MAX_TRANSFER, length - done)));
-        }
+        writeFully(channel, bytes, offset, length);
         position += length;
       } catch (IOException e) {
         throw SeracException.io("write", path, e);

@@ -1,9 +1,15 @@
 package dev.serac.storage;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.serac.error.SeracException;
 import dev.serac.settings.Settings;
+import dev.serac.storage.aws.S3Storage;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
@@ -11,20 +17,34 @@ import org.apache.hadoop.fs.FileSystem;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The storage of a catalog: sends each path to the local disk or to Hadoop.
+ * The storage of a catalog: sends each path to the local disk, to the AWS SDK or to Hadoop.
  *
  * <p>It travels in every task, so it holds only packed settings. Each JVM unpacks them once.
  */
 public final class RoutedStorage implements Storage {
   private static final Storage LOCAL = new LocalStorage();
+  private static final Set<String> S3_SCHEMES = Set.of("s3", "s3a", "s3n");
+
+  private static final LoadingCache<Parcel<FileIoSettings>, Storage> S3_STORAGES =
+      Caffeine.newBuilder()
+          .expireAfterAccess(Duration.ofHours(1))
+          .maximumSize(1024)
+          .build(settings -> S3Storage.of(settings.open()));
 
   private final Parcel<HadoopSettings> hadoopSettings;
   private final String defaultScheme;
-  private transient volatile @Nullable HadoopStorage hadoop;
+  private final @Nullable Parcel<FileIoSettings> s3Settings;
+  private final boolean singleWriter;
 
-  private RoutedStorage(Parcel<HadoopSettings> hadoopSettings, String defaultScheme) {
+  private RoutedStorage(
+      Parcel<HadoopSettings> hadoopSettings,
+      String defaultScheme,
+      Optional<FileIoSettings> s3Settings,
+      boolean singleWriter) {
     this.hadoopSettings = hadoopSettings;
     this.defaultScheme = defaultScheme;
+    this.s3Settings = s3Settings.map(Parcel::new).orElse(null);
+    this.singleWriter = singleWriter;
   }
 
   /** The storage for a catalog's settings, whose {@code hadoop.*} keys override {@code hadoop}. */
@@ -32,21 +52,33 @@ public final class RoutedStorage implements Storage {
     HadoopSettings settings = HadoopSettings.of(hadoop, catalog.under("hadoop."));
     Configuration merged = new Configuration(hadoop);
     settings.overrides().forEach(merged::set);
-    return new RoutedStorage(new Parcel<>(settings), FileSystem.getDefaultUri(merged).getScheme());
+    return new RoutedStorage(
+        new Parcel<>(settings),
+        FileSystem.getDefaultUri(merged).getScheme(),
+        FileIoSettings.choose(catalog, List.of(), null),
+        catalog.flag("single-writer", false));
+  }
+
+  /** This storage with the settings and credentials that a catalog gives for one table. */
+  public RoutedStorage forTable(
+      Settings table, List<Grant> grants, Grant.@Nullable Renewal renewal) {
+    return new RoutedStorage(
+        hadoopSettings, defaultScheme, FileIoSettings.choose(table, grants, renewal), singleWriter);
+  }
+
+  /** A copy of the Hadoop configuration, with the catalog's overrides. */
+  public Configuration hadoopConfiguration() {
+    return new Configuration(HadoopStorage.of(hadoopSettings).configuration());
   }
 
   private Storage route(String path) {
     String scheme = Locations.scheme(path);
-    return (scheme.isEmpty() ? defaultScheme : scheme).equals("file") ? LOCAL : hadoop();
-  }
-
-  private HadoopStorage hadoop() {
-    HadoopStorage found = hadoop;
-    if (found == null) {
-      found = HadoopStorage.of(hadoopSettings);
-      hadoop = found;
+    if (s3Settings != null && S3_SCHEMES.contains(scheme)) {
+      FileIoSettings.requireSdk(path);
+      return S3_STORAGES.get(s3Settings);
     }
-    return found;
+    boolean local = (scheme.isEmpty() ? defaultScheme : scheme).equals("file");
+    return local ? LOCAL : HadoopStorage.of(hadoopSettings);
   }
 
   @Override
@@ -61,7 +93,34 @@ public final class RoutedStorage implements Storage {
 
   @Override
   public boolean publish(String path, byte[] content) {
-    return route(path).publish(path, content);
+    Storage storage = route(path);
+    try {
+      return storage.publish(path, content);
+    } catch (SeracException e) {
+      if (!singleWriter || e.kind() != SeracException.Kind.UNSUPPORTED) {
+        throw e;
+      }
+    }
+    if (storage.isFile(path)) {
+      return false;
+    }
+    storage.overwrite(path, content);
+    return true;
+  }
+
+  @Override
+  public byte[] readAll(String path, long length) {
+    return route(path).readAll(path, length);
+  }
+
+  @Override
+  public void write(String path, byte[] content) {
+    route(path).write(path, content);
+  }
+
+  @Override
+  public boolean isFile(String path) {
+    return route(path).isFile(path);
   }
 
   @Override

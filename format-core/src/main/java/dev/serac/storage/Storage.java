@@ -26,7 +26,7 @@ public interface Storage extends Serializable {
    * Makes a whole file appear at once, unless the path is taken.
    *
    * @return false only if the path was certainly taken by someone else; an exception leaves the
-   *     outcome unknown
+   *     outcome unknown, unless its kind is {@code UNSUPPORTED}
    */
   boolean publish(String path, byte[] content);
 
@@ -35,10 +35,18 @@ public interface Storage extends Serializable {
 
   Optional<FileInfo> stat(String path);
 
+  /** Cheaper than {@link #stat} on an object store, which must list to rule out a folder. */
+  default boolean isFile(String path) {
+    return stat(path).filter(found -> !found.folder()).isPresent();
+  }
+
   /** The files and folders directly in a folder; none if it does not exist. */
   List<FileInfo> list(String folder);
 
-  /** Deletes files and empty folders. One that is already gone is no error. */
+  /**
+   * Deletes files, and empty folders, whose paths must end in a slash. One that is already gone is
+   * no error.
+   */
   void delete(Collection<String> paths);
 
   void createFolder(String folder);

@@ -6,16 +6,17 @@ import java.io.IOException;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FutureDataInputStreamBuilder;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.functional.FutureIO;
 
-/** A file read through a Hadoop stream. */
-record HadoopInput(String path, FSDataInputStream stream, long length) implements InputFile {
-  static HadoopInput open(String path, FileSystem fs, Path file, long knownLength)
+/** Positioned reads of a Hadoop stream. */
+record HadoopSource(String path, FSDataInputStream stream) implements RemoteInput.Source {
+  static InputFile open(String path, FileSystem fs, Path file, long knownLength)
       throws IOException {
     // Object stores read these options, where their version has them, to skip a HEAD request and
     // to ask for exact ranges. The others ignore them.
-    var request =
+    FutureDataInputStreamBuilder request =
         fs.openFile(file)
             .opt("fs.option.openfile.read.policy", "random")
             .opt("fs.s3a.experimental.input.fadvise", "random");
@@ -26,11 +27,12 @@ record HadoopInput(String path, FSDataInputStream stream, long length) implement
       request.withFileStatus(status);
     }
     request.opt("fs.option.openfile.length", Long.toString(length));
-    return new HadoopInput(path, FutureIO.awaitFuture(request.build()), length);
+    return new RemoteInput(
+        path, length, new HadoopSource(path, FutureIO.awaitFuture(request.build())));
   }
 
   @Override
-  public void read(long position, byte[] target, int offset, int length) {
+  public void fetch(long position, byte[] target, int offset, int length) {
     try {
       stream.readFully(position, target, offset, length);
     } catch (EOFException e) {

@@ -1,0 +1,62 @@
+package dev.serac.storage;
+
+import com.amazonaws.AmazonServiceException;
+import com.amazonaws.event.ProgressEvent;
+import com.amazonaws.event.ProgressEventType;
+import com.amazonaws.event.SyncProgressListener;
+import com.amazonaws.services.s3.model.PutObjectRequest;
+import dev.serac.error.SeracException;
+import java.io.ByteArrayInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.s3a.S3AFileSystem;
+import org.apache.hadoop.fs.s3a.api.RequestFactory;
+
+/**
+ * The conditional PUT that hadoop-aws 3.3.4 lacks. It goes through the file system's own client and
+ * request factory, so the user's credentials, encryption and ACL settings all apply.
+ */
+final class S3aPublisher implements Publishing.ConditionalPut {
+  private final S3AFileSystem fs;
+
+  private S3aPublisher(S3AFileSystem fs) {
+    this.fs = fs;
+  }
+
+  static boolean publish(Storage storage, FileSystem fs, String path, byte[] content) {
+    String endpoint = fs.getConf().getTrimmed("fs.s3a.endpoint", "");
+    return Publishing.publish(
+        storage, endpoint, new S3aPublisher((S3AFileSystem) fs), path, content);
+  }
+
+  @Override
+  public boolean send(String path, byte[] content) {
+    RequestFactory requests = fs.getRequestFactory();
+    PutObjectRequest request =
+        requests.newPutObjectRequest(
+            fs.pathToKey(new Path(path)),
+            requests.newObjectMetadata(content.length),
+            new ByteArrayInputStream(content));
+    request.putCustomRequestHeader("If-None-Match", "*");
+    request.setGeneralProgressListener(new NoResend());
+    try {
+      fs.getAmazonS3ClientForTesting("conditional PUT").putObject(request);
+      return true;
+    } catch (RuntimeException e) {
+      if (e instanceof AmazonServiceException reply && Publishing.refuses(reply.getStatusCode())) {
+        return false;
+      }
+      throw SeracException.io("publish", path, e);
+    }
+  }
+
+  /** A resent PUT would be refused because of its own first try, and look like a lost race. */
+  private static final class NoResend extends SyncProgressListener {
+    @Override
+    public void progressChanged(ProgressEvent event) {
+      if (event.getEventType() == ProgressEventType.CLIENT_REQUEST_RETRY_EVENT) {
+        throw new IllegalStateException("the store gave no clear answer");
+      }
+    }
+  }
+}
