@@ -22,7 +22,7 @@ final class AvroSchemas {
   static final String FIELD_ID = "field-id";
   static final String ORIGINAL_NAME = "iceberg-field-name";
   static final String LOGICAL_TYPE = "logicalType";
-  static final int UUID_BYTES = 16;
+  private static final int UUID_BYTES = 16;
 
   private AvroSchemas() {}
 

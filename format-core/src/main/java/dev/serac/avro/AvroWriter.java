@@ -1,8 +1,12 @@
 package dev.serac.avro;
 
 import dev.serac.error.SeracException;
+import dev.serac.format.BatchChecker;
 import dev.serac.format.BatchWriter;
 import dev.serac.format.FileMetrics;
+import dev.serac.format.MetricsCollector;
+import dev.serac.format.MetricsMode;
+import dev.serac.format.MetricsModes;
 import dev.serac.schema.StructType;
 import dev.serac.settings.Settings;
 import dev.serac.storage.OutputFile;
@@ -10,6 +14,7 @@ import dev.serac.vector.Batch;
 import dev.serac.vector.Column;
 import dev.serac.vector.StructColumn;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
@@ -19,7 +24,7 @@ import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
 
-/** Writes batches to an Avro container file. Its metrics hold no column statistics. */
+/** Writes batches to an Avro container file. */
 public final class AvroWriter implements BatchWriter {
   /** The values of {@code write.avro.compression-codec}. */
   public enum Codec {
@@ -32,10 +37,12 @@ public final class AvroWriter implements BatchWriter {
   private final OutputFile file;
   private final Cursor cursor;
   private final DataFileWriter<Column> container;
+  private final BatchChecker checker;
+  private final MetricsCollector metrics;
   private long recordCount;
 
   /**
-   * Starts a file, which this writer then owns.
+   * Starts a file without column statistics, which this writer then owns.
    *
    * @param header entries for the container's metadata
    */
@@ -45,11 +52,29 @@ public final class AvroWriter implements BatchWriter {
       String recordName,
       Map<String, String> header,
       CodecFactory codec) {
+    this(file, type, recordName, header, codec, new MetricsModes(MetricsMode.NONE, Map.of()));
+  }
+
+  private AvroWriter(
+      OutputFile file,
+      StructType type,
+      String recordName,
+      Map<String, String> header,
+      CodecFactory codec,
+      MetricsModes modes) {
     this.file = file;
+    this.checker = new BatchChecker(type, file.path());
+    this.metrics = new MetricsCollector(type, modes);
     this.cursor = new Cursor(ValueEncoder.ofRecord(type.fields()));
     this.container = new DataFileWriter<>(cursor).setCodec(codec);
     header.forEach(container::setMeta);
     io(() -> container.create(AvroSchemas.of(type, recordName), file));
+  }
+
+  /** Starts a data or delete file, by a table's {@code write.avro.*} properties. */
+  public static AvroWriter ofRows(
+      OutputFile file, StructType type, Settings properties, MetricsModes modes) {
+    return new AvroWriter(file, type, "table", Map.of(), codec(properties, "write.avro."), modes);
   }
 
   /**
@@ -69,6 +94,8 @@ public final class AvroWriter implements BatchWriter {
 
   @Override
   public void write(Batch batch) {
+    checker.check(batch);
+    metrics.add(batch);
     StructColumn rows = new StructColumn(batch.columns());
     io(
         () -> {
@@ -97,7 +124,7 @@ public final class AvroWriter implements BatchWriter {
   @Override
   public FileMetrics finish() {
     flush();
-    return FileMetrics.of(recordCount, file.finish());
+    return new FileMetrics(recordCount, file.finish(), metrics.finish(Map.of()), List.of());
   }
 
   @Override
@@ -112,8 +139,6 @@ public final class AvroWriter implements BatchWriter {
   private void io(Step step) {
     try {
       step.run();
-    } catch (DataFileWriter.AppendWriteException e) {
-      throw e.getCause() instanceof SeracException own ? own : e;
     } catch (IOException e) {
       throw SeracException.io("write", file.path(), e);
     }

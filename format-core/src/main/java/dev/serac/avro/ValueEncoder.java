@@ -1,9 +1,7 @@
 package dev.serac.avro;
 
-import dev.serac.error.SeracException;
 import dev.serac.schema.DecimalType;
 import dev.serac.schema.Field;
-import dev.serac.schema.FixedType;
 import dev.serac.schema.MapType;
 import dev.serac.schema.Type;
 import dev.serac.vector.BytesColumn;
@@ -34,24 +32,19 @@ interface ValueEncoder {
   }
 
   private static ValueEncoder of(Field field) {
-    ValueEncoder value = of(field.type(), field.name());
-    boolean union = AvroSchemas.isUnion(field);
+    ValueEncoder value = of(field.type());
+    if (!AvroSchemas.isUnion(field)) {
+      return value;
+    }
     return (column, row, out) -> {
-      boolean isNull = column.isNull(row);
-      if (union) {
-        out.writeIndex(isNull ? 0 : 1);
-      }
-      if (!isNull) {
+      out.writeIndex(column.isNull(row) ? 0 : 1);
+      if (!column.isNull(row)) {
         value.encode(column, row, out);
-      } else if (field.required()) {
-        throw SeracException.invalid(
-            "Field %s is required, but a row has null there. Give it a value, or drop NOT NULL.",
-            field.name());
       }
     };
   }
 
-  private static ValueEncoder of(Type type, String name) {
+  private static ValueEncoder of(Type type) {
     return switch (type.kind()) {
       case UNKNOWN -> (column, row, out) -> {};
       case BOOLEAN -> (column, row, out) -> out.writeBoolean(intAt(column, row) != 0);
@@ -62,8 +55,7 @@ interface ValueEncoder {
       case LONG, TIME, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
           (column, row, out) -> out.writeLong(longAt(column, row));
       case STRING, BINARY, GEOMETRY, GEOGRAPHY -> ValueEncoder::encodeBytes;
-      case UUID -> fixed(AvroSchemas.UUID_BYTES, name);
-      case FIXED -> fixed(((FixedType) type).length(), name);
+      case UUID, FIXED -> ValueEncoder::encodeFixed;
       case DECIMAL -> decimal((DecimalType) type);
       case VARIANT -> sequence(ValueEncoder::encodeBytes, ValueEncoder::encodeBytes);
       case STRUCT -> ofRecord(type.children());
@@ -86,15 +78,9 @@ interface ValueEncoder {
     out.writeBytes(bytes.data(), bytes.start(row), bytes.length(row));
   }
 
-  private static ValueEncoder fixed(int size, String name) {
-    return (column, row, out) -> {
-      BytesColumn bytes = (BytesColumn) column;
-      if (bytes.length(row) != size) {
-        throw SeracException.invalid(
-            "Field %s takes exactly %d bytes, but a row has %d.", name, size, bytes.length(row));
-      }
-      out.writeFixed(bytes.data(), bytes.start(row), size);
-    };
+  private static void encodeFixed(Column column, int row, BinaryEncoder out) throws IOException {
+    BytesColumn bytes = (BytesColumn) column;
+    out.writeFixed(bytes.data(), bytes.start(row), bytes.length(row));
   }
 
   private static ValueEncoder decimal(DecimalType type) {

@@ -166,7 +166,8 @@ public final class ColumnValues {
     }
   }
 
-  private static List<Field> parts(Type type) {
+  /** The fields of a type that a {@link StructColumn} holds. */
+  public static List<Field> parts(Type type) {
     return type == Primitive.VARIANT ? VARIANT_PARTS : type.children();
   }
 }

@@ -1,9 +1,11 @@
 package dev.serac.data.write;
 
+import dev.serac.avro.AvroWriter;
 import dev.serac.error.SeracException;
 import dev.serac.format.BatchWriter;
 import dev.serac.format.FileFormat;
 import dev.serac.format.MetricsModes;
+import dev.serac.orc.OrcWriter;
 import dev.serac.parquet.write.ParquetWriter;
 import dev.serac.schema.StructType;
 import dev.serac.settings.Settings;
@@ -19,7 +21,9 @@ public final class FileWriters {
     try {
       return switch (format) {
         case PARQUET -> ParquetWriter.create(file, type, settings, modes);
-        case ORC, AVRO, PUFFIN ->
+        case ORC -> new OrcWriter(file, type, settings, modes);
+        case AVRO -> AvroWriter.ofRows(file, type, settings, modes);
+        case PUFFIN ->
             throw SeracException.unsupported(
                 "Cannot write rows to %s. Set %s to parquet, orc or avro.",
                 file.path(), WriteSpec.FORMAT);
