@@ -2,14 +2,12 @@ package dev.serac.deletes;
 
 import dev.serac.format.ColumnMetrics;
 import dev.serac.manifest.ContentFile;
-import dev.serac.schema.Bytes;
 import dev.serac.schema.FieldPath;
 import dev.serac.schema.Primitive;
 import dev.serac.schema.Schema;
 import dev.serac.schema.Type;
 import dev.serac.schema.Values;
 import java.io.Serializable;
-import java.nio.BufferUnderflowException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -40,8 +38,8 @@ record KeyRanges(List<Range> ranges) implements Serializable {
 
   private static Optional<Range> range(FieldPath path, ColumnMetrics metrics) {
     Type type = path.field().type();
-    Bytes lower = metrics.lowerBound();
-    Bytes upper = metrics.upperBound();
+    Object lower = Values.fromBound(type, metrics.lowerBound());
+    Object upper = Values.fromBound(type, metrics.upperBound());
     // Bounds leave NaN out, and writers disagree on the order of UUIDs.
     boolean usable = type.isOrdered() && !type.isFloatingPoint() && type != Primitive.UUID;
     if (!usable || lower == null || upper == null) {
@@ -50,16 +48,7 @@ record KeyRanges(List<Range> ranges) implements Serializable {
     // Some writers do not count the rows in which a parent struct is null.
     boolean noNulls =
         path.isNeverNull() || (path.steps().size() == 1 && Objects.equals(metrics.nullCount(), 0L));
-    try {
-      return Optional.of(
-          new Range(
-              path.field().id(),
-              Values.fromBinary(type, lower),
-              Values.fromBinary(type, upper),
-              !noNulls));
-    } catch (BufferUnderflowException | NumberFormatException | ArithmeticException malformed) {
-      return Optional.empty();
-    }
+    return Optional.of(new Range(path.field().id(), lower, upper, !noNulls));
   }
 
   boolean mayShareKeyWith(KeyRanges other) {

@@ -104,7 +104,7 @@ public enum EntryField {
   }
 
   /** This field's value in an entry, as a manifest stores it. */
-  public @Nullable Object valueIn(ManifestEntry entry) {
+  @Nullable Object valueIn(ManifestEntry entry) {
     ContentFile file = entry.file();
     ContentFile.Blob blob = file.blob();
     return switch (this) {
@@ -136,7 +136,7 @@ public enum EntryField {
     };
   }
 
-  private static @Nullable Long assigned(long sequenceNumber) {
+  static @Nullable Long assigned(long sequenceNumber) {
     return sequenceNumber == ManifestEntry.UNASSIGNED ? null : sequenceNumber;
   }
 

@@ -4,6 +4,7 @@ import dev.serac.error.SeracException;
 import dev.serac.filter.Bounds;
 import dev.serac.filter.Containers;
 import dev.serac.filter.Term;
+import dev.serac.format.ColumnMetrics;
 import dev.serac.format.FileMetrics;
 import dev.serac.manifest.ContentFile.Content;
 import dev.serac.manifest.ManifestEntry.Status;
@@ -62,6 +63,10 @@ public final class Manifest implements Containers {
     return columns.live();
   }
 
+  public int specId() {
+    return spec.id();
+  }
+
   public Status status(int row) {
     return columns.status(row);
   }
@@ -99,21 +104,36 @@ public final class Manifest implements Containers {
   /** One entry, with what it inherits from the manifest list. */
   public ManifestEntry entry(int row) {
     Status status = status(row);
-    // A commit's sequence number goes to its own files, and the files of version 1 all have zero.
-    long inherited = ManifestEntry.UNASSIGNED;
-    if (status == Status.ADDED) {
-      inherited = file.sequenceNumber();
-    } else if (file.sequenceNumber() == 0) {
-      inherited = 0;
-    }
-    long dataSequenceNumber = columns.number(EntryField.SEQUENCE_NUMBER, row, inherited);
+    long dataSequenceNumber = sequenceNumber(EntryField.SEQUENCE_NUMBER, row);
     check(status != Status.EXISTING || dataSequenceNumber >= 0, row, "has no sequence number");
     return new ManifestEntry(
         status,
-        columns.number(EntryField.SNAPSHOT_ID, row, file.addedSnapshotId()),
+        snapshotId(row),
         dataSequenceNumber,
-        columns.number(EntryField.FILE_SEQUENCE_NUMBER, row, inherited),
+        sequenceNumber(EntryField.FILE_SEQUENCE_NUMBER, row),
         contentFile(row));
+  }
+
+  /** One field of an entry as a single value, inherited or else exactly as it is stored. */
+  public @Nullable Object value(EntryField field, int row) {
+    return switch (field) {
+      case SNAPSHOT_ID -> snapshotId(row);
+      case SEQUENCE_NUMBER, FILE_SEQUENCE_NUMBER -> EntryField.assigned(sequenceNumber(field, row));
+      case CONTENT -> columns.content(row).code();
+      case FORMAT -> columns.format(row).name();
+      case FIRST_ROW_ID -> firstRowId(row);
+      default -> columns.value(field, row);
+    };
+  }
+
+  private long snapshotId(int row) {
+    return columns.number(EntryField.SNAPSHOT_ID, row, file.addedSnapshotId());
+  }
+
+  /** A commit's sequence number goes to the files it adds, and those of version 1 all have zero. */
+  private long sequenceNumber(EntryField field, int row) {
+    boolean inherits = status(row) == Status.ADDED || file.sequenceNumber() == 0;
+    return columns.number(field, row, inherits ? file.sequenceNumber() : ManifestEntry.UNASSIGNED);
   }
 
   private ContentFile contentFile(int row) {
@@ -153,11 +173,16 @@ public final class Manifest implements Containers {
     return new FileMetrics(
         columns.number(EntryField.RECORD_COUNT, row, 0),
         columns.number(EntryField.FILE_SIZE, row, 0),
-        statistics != null && statistics.isEmpty()
-            ? Map.of()
-            : StatisticMaps.metrics(
-                columns::column, row, id -> statistics == null || statistics.contains(id)),
+        statistics(row),
         columns.numbers(EntryField.SPLIT_OFFSETS, row));
+  }
+
+  /** A file's statistics, for the fields that this manifest was read with. */
+  public Map<Integer, ColumnMetrics> statistics(int row) {
+    return statistics != null && statistics.isEmpty()
+        ? Map.of()
+        : StatisticMaps.metrics(
+            columns::column, row, id -> statistics == null || statistics.contains(id));
   }
 
   private List<Integer> equalityIds(int row) {

@@ -1,11 +1,15 @@
 package dev.serac.partition;
 
 import dev.serac.error.SeracException;
+import dev.serac.schema.Bytes;
+import dev.serac.schema.FixedType;
 import dev.serac.schema.Primitive;
 import dev.serac.schema.Type;
+import dev.serac.schema.Values;
 import dev.serac.vector.Column;
 import dev.serac.vector.ColumnValues;
 import java.io.Serializable;
+import java.util.Base64;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,6 +46,19 @@ public sealed interface Transform extends Serializable
     Column input = Column.empty(source);
     ColumnValues.append(input, source, value);
     return ColumnValues.get(apply(source, input), resultType(source), 0);
+  }
+
+  /** Prints a result as folder names and metadata tables show it. */
+  default String toText(Type resultType, @Nullable Object result) {
+    if (result == null) {
+      return "null";
+    }
+    if (this instanceof Temporal period) {
+      return period.toText((Integer) result);
+    }
+    return resultType == Primitive.BINARY || resultType instanceof FixedType
+        ? Base64.getEncoder().encodeToString(((Bytes) result).toArray())
+        : Values.toText(resultType, result);
   }
 
   /**

@@ -22,6 +22,8 @@ public final class TaskPlanner {
   /** Limits the work on a file whose row groups are unknown, should its recorded size be absurd. */
   private static final int MAX_BLIND_PIECES = 1 << 12;
 
+  private record Piece(ScanFile file, long start, long end, double weight) {}
+
   private final long targetSize;
   private final long openFileCost;
   private final boolean adaptive;
@@ -38,20 +40,32 @@ public final class TaskPlanner {
   public List<ScanTask> plan(List<ScanFile> files) {
     double totalWeight = files.stream().mapToDouble(this::weight).sum();
     double share = totalWeight / taskCount(files, totalWeight);
-    Dealer dealer = new Dealer(share);
-    for (ScanFile file : files) {
-      long size = file.file().sizeInBytes();
-      double weight = weight(file);
-      long start = 0;
-      for (long cut : cuts(file, (long) Math.ceil(share))) {
-        dealer.deal(new Split(file, start, cut - start), weight * (cut - start) / size);
-        start = cut;
-      }
-      dealer.deal(
-          new Split(file, start, size - start),
-          start == 0 ? weight : weight * (size - start) / size);
+    List<Piece> pieces = new ArrayList<>();
+    files.forEach(file -> cut(file, share, pieces));
+    return Shares.deal(pieces, Piece::weight, share).stream().map(TaskPlanner::join).toList();
+  }
+
+  private void cut(ScanFile file, double share, List<Piece> pieces) {
+    long size = file.file().sizeInBytes();
+    double weight = weight(file);
+    double weightPerByte = weight / Math.max(1, size);
+    long start = 0;
+    for (long end : cuts(file, (long) Math.ceil(share))) {
+      pieces.add(new Piece(file, start, end, weightPerByte * (end - start)));
+      start = end;
     }
-    return dealer.finish();
+    pieces.add(new Piece(file, start, size, weight - weightPerByte * start));
+  }
+
+  /** Makes one split of the pieces of each file. */
+  private static ScanTask join(List<Piece> pieces) {
+    List<Split> splits = new ArrayList<>();
+    for (Piece piece : pieces) {
+      boolean continues = piece.start() > 0 && !splits.isEmpty();
+      long start = continues ? splits.remove(splits.size() - 1).start() : piece.start();
+      splits.add(new Split(piece.file(), start, piece.end() - start));
+    }
+    return new ScanTask(splits);
   }
 
   /** Deletes that many files share are loaded once, so only a file's own add to its weight. */
@@ -100,45 +114,5 @@ public final class TaskPlanner {
       previous = offset;
     }
     return !offsets.isEmpty();
-  }
-
-  /** Lays splits end to end, and gives each to the task whose share holds its middle. */
-  private static final class Dealer {
-    private final double share;
-    private final List<ScanTask> tasks = new ArrayList<>();
-    private final List<Split> splits = new ArrayList<>();
-    private double dealt;
-    private long current;
-
-    Dealer(double share) {
-      this.share = share;
-    }
-
-    void deal(Split split, double weight) {
-      long task = (long) ((dealt + weight / 2) / share);
-      if (task != current) {
-        endTask();
-        current = task;
-      }
-      dealt += weight;
-      if (split.start() > 0 && !splits.isEmpty()) {
-        Split before = splits.remove(splits.size() - 1);
-        splits.add(new Split(split.source(), before.start(), before.length() + split.length()));
-      } else {
-        splits.add(split);
-      }
-    }
-
-    private void endTask() {
-      if (!splits.isEmpty()) {
-        tasks.add(new ScanTask(splits));
-        splits.clear();
-      }
-    }
-
-    List<ScanTask> finish() {
-      endTask();
-      return tasks;
-    }
   }
 }

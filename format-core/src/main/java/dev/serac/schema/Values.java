@@ -3,6 +3,7 @@ package dev.serac.schema;
 import dev.serac.error.SeracException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
@@ -13,6 +14,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Single values, for literals, defaults, bounds and partition tuples.
@@ -151,6 +153,15 @@ public final class Values {
           new BigDecimal(new BigInteger(binary.toArray()), ((DecimalType) type).scale());
       default -> binary;
     };
+  }
+
+  /** Decodes a bound that any writer may have left. One that is absent or malformed is null. */
+  public static @Nullable Object fromBound(Type type, @Nullable Bytes bound) {
+    try {
+      return bound == null || type == Primitive.UNKNOWN ? null : fromBinary(type, bound);
+    } catch (BufferUnderflowException | NumberFormatException | ArithmeticException malformed) {
+      return null;
+    }
   }
 
   /** Prints a value for people: ISO 8601 for dates and times, hexadecimal for bytes. */

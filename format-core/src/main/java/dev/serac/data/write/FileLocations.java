@@ -6,16 +6,13 @@ import dev.serac.error.SeracException;
 import dev.serac.format.FileFormat;
 import dev.serac.partition.Partition;
 import dev.serac.partition.PartitionField;
-import dev.serac.partition.Temporal;
 import dev.serac.schema.Field;
-import dev.serac.schema.Values;
 import dev.serac.settings.Settings;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 
 /** Where new data and delete files go. Nothing ever reads a meaning back from these paths. */
 final class FileLocations {
@@ -68,21 +65,12 @@ final class FileLocations {
     StringBuilder path = new StringBuilder();
     for (int i = 0; i < types.size(); i++) {
       PartitionField field = write.spec().fields().get(i);
-      String value = text(field, types.get(i), partition.values().get(i));
+      String value = field.transform().toText(types.get(i).type(), partition.values().get(i));
       String folder =
           URLEncoder.encode(field.name(), UTF_8) + "=" + URLEncoder.encode(value, UTF_8);
       path.append(shorten(folder)).append('/');
     }
     return path.toString();
-  }
-
-  private static String text(PartitionField field, Field type, @Nullable Object value) {
-    if (value == null) {
-      return "null";
-    }
-    return field.transform() instanceof Temporal temporal
-        ? temporal.toText((Integer) value)
-        : Values.toText(type.type(), value);
   }
 
   /** Cuts before an escape rather than through it. */

@@ -1,0 +1,45 @@
+package dev.serac.inspect;
+
+import java.io.Serializable;
+import java.util.AbstractList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some rows of a metadata table, to be produced on an executor.
+ *
+ * @param bytes how much must be read for them
+ */
+record RowSource(long bytes, Rows rows) implements Serializable {
+  private static final long OPEN_COST = 16 << 10;
+
+  /** A row is a list with a single value for each column, and a struct's value is such a list. */
+  interface Rows extends Serializable {
+    Stream<? extends List<?>> open();
+  }
+
+  static RowSource of(List<? extends List<?>> rows) {
+    return new RowSource(0, rows::stream);
+  }
+
+  double weight() {
+    return (double) Math.max(bytes, OPEN_COST);
+  }
+
+  /** A row that computes only the values which a query uses. */
+  static List<@Nullable Object> lazyRow(int size, IntFunction<@Nullable Object> values) {
+    return new AbstractList<>() {
+      @Override
+      public @Nullable Object get(int index) {
+        return values.apply(index);
+      }
+
+      @Override
+      public int size() {
+        return size;
+      }
+    };
+  }
+}
