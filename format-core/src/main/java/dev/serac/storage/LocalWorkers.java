@@ -2,6 +2,8 @@ package dev.serac.storage;
 
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 /** Steps mostly wait for storage, so a small machine still gets several threads. */
 final class LocalWorkers implements Workers {
@@ -10,12 +12,31 @@ final class LocalWorkers implements Workers {
   private final ForkJoinPool pool =
       new ForkJoinPool(Math.max(MIN_THREADS, Runtime.getRuntime().availableProcessors()));
 
+  /** After a failure no step starts, and those under way end before the caller cleans up. */
   @Override
   public <T, R> List<R> map(List<T> items, Step<T, R> step) {
     if (items.size() <= 1) {
       return items.stream().map(step).toList();
     }
-    // A parallel stream uses the pool that it is started in.
-    return pool.submit(() -> items.parallelStream().map(step).toList()).join();
+    AtomicReference<RuntimeException> failure = new AtomicReference<>();
+    Stream<R> steps =
+        items.parallelStream()
+            .mapMulti(
+                (item, results) -> {
+                  try {
+                    if (failure.get() == null) {
+                      results.accept(step.apply(item));
+                    }
+                  } catch (RuntimeException e) {
+                    failure.compareAndSet(null, e);
+                  }
+                });
+    // A parallel stream uses the pool that it is run in.
+    List<R> results = pool.submit(() -> steps.toList()).join();
+    RuntimeException first = failure.get();
+    if (first != null) {
+      throw first;
+    }
+    return results;
   }
 }
