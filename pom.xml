@@ -21,6 +21,7 @@
     <module>connector</module>
     <module>sql-extensions</module>
     <module>bundle</module>
+    <module>shell</module>
     <module>integration-tests</module>
     <module>server-tests</module>
     <module>benchmarks</module>
@@ -46,6 +47,8 @@
 
     <!-- Suites tagged "external" need outside data or servers; the "ci" profile runs them. -->
     <excludedGroups>external</excludedGroups>
+    <!-- So that -Dtest=Name works from the top folder. -->
+    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
   </properties>
 
   <dependencyManagement>
@@ -59,6 +62,11 @@
         <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
         <version>${iceberg.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
@@ -117,7 +125,7 @@
           <version>3.5.4</version>
           <configuration>
             <!-- Tests are short-lived, so the quick compiler alone finishes them sooner. -->
-            <argLine>@${serac.root}/config/spark-jvm.args -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
+            <argLine>"@${serac.root}/config/spark-jvm.args" -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <serac.root>${serac.root}</serac.root>
             </systemPropertyVariables>
@@ -148,10 +156,32 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+          <executions>
+            <execution>
+              <!-- What bin/run-module starts a module with. -->
+              <id>class-path</id>
+              <phase>compile</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/classpath.txt</outputFile>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.11.2</version>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -161,6 +191,7 @@
             <java>
               <googleJavaFormat>
                 <version>1.28.0</version>
+                <reorderImports>true</reorderImports>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -241,6 +272,38 @@
                     </path>
                   </annotationProcessorPaths>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds sources and Javadoc jars. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <doclint>none</doclint>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

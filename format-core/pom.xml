@@ -11,6 +11,10 @@
   <artifactId>serac-format-core</artifactId>
   <description>The Iceberg table format, with no dependency on Spark.</description>
 
+  <properties>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
