@@ -40,6 +40,18 @@ public sealed interface Filter extends Serializable
     return this == Truth.TRUE ? List.of() : List.of(this);
   }
 
+  /** Matches at least the same rows, with long lists of values among its conjuncts made ranges. */
+  default Filter widenedTo(int maxRanges) {
+    return and(
+        conjuncts().stream()
+            .map(
+                part ->
+                    part instanceof Predicate keys
+                        ? keys.term().is(keys.values().widenedTo(maxRanges), keys.onNull())
+                        : part)
+            .toList());
+  }
+
   static Filter and(Filter... parts) {
     return and(List.of(parts));
   }

@@ -4,6 +4,7 @@ import dev.serac.manifest.ContentFile;
 import dev.serac.manifest.ManifestEntry;
 import java.io.Serializable;
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * A live data file that may hold matching rows. It carries only the column statistics that the scan
@@ -16,5 +17,19 @@ public record ScanFile(ManifestEntry entry, List<ManifestEntry> deletes, boolean
     implements Serializable {
   public ContentFile file() {
     return entry.file();
+  }
+
+  /**
+   * The number of rows that no delete removes, if the manifests tell. A deletion vector records its
+   * count, whereas other deletes may repeat or miss rows.
+   */
+  public OptionalLong liveRows() {
+    if (file().recordCount() < 0
+        || !deletes.stream().allMatch(delete -> delete.file().isDeletionVector())) {
+      return OptionalLong.empty();
+    }
+    return OptionalLong.of(
+        file().recordCount()
+            - deletes.stream().mapToLong(delete -> delete.file().recordCount()).sum());
   }
 }

@@ -67,6 +67,12 @@ public record TableRead(
     return new TableRead(storage, allFields, specs, nameMapping, projection, filter, rows);
   }
 
+  /** This read, where rows that fail another filter may be left out too. */
+  public TableRead narrow(Filter other) {
+    return new TableRead(
+        storage, allFields, specs, nameMapping, projection, Filter.and(filter, other), batchSize);
+  }
+
   /** The live rows of a split. */
   public BatchReader open(Split split, ReadCounters counters) {
     return openWithout(split, Positions.of(), counters);
