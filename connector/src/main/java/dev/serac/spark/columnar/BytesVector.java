@@ -1,0 +1,66 @@
+package dev.serac.spark.columnar;
+
+import dev.serac.schema.Type;
+import dev.serac.vector.BytesColumn;
+import dev.serac.vector.Column;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Strings, binaries and decimals of more than 18 digits. */
+final class BytesVector extends SparkVector {
+  private byte[] data = new byte[0];
+  private int[] starts = new int[0];
+  private int[] lengths = new int[0];
+  private int @Nullable [] ids;
+
+  BytesVector(Type type) {
+    super(type);
+  }
+
+  @Override
+  void bindValues(Column column) {
+    BytesColumn bytes = (BytesColumn) column;
+    BytesColumn dictionary = bytes.dictionary();
+    BytesColumn values = dictionary == null ? bytes : dictionary;
+    data = values.data();
+    starts = values.starts();
+    lengths = values.lengths();
+    ids = dictionary == null ? null : bytes.ids();
+  }
+
+  private int index(int row) {
+    return ids == null ? row : ids[row];
+  }
+
+  @Override
+  public @Nullable UTF8String getUTF8String(int row) {
+    if (isNullAt(row)) {
+      return null;
+    }
+    int index = index(row);
+    return UTF8String.fromBytes(data, starts[index], lengths[index]);
+  }
+
+  @Override
+  public byte @Nullable [] getBinary(int row) {
+    if (isNullAt(row)) {
+      return null;
+    }
+    int index = index(row);
+    return Arrays.copyOfRange(data, starts[index], starts[index] + lengths[index]);
+  }
+
+  @Override
+  public @Nullable Decimal getDecimal(int row, int precision, int scale) {
+    if (isNullAt(row)) {
+      return null;
+    }
+    int index = index(row);
+    BigInteger unscaled = new BigInteger(data, starts[index], lengths[index]);
+    return Decimal.apply(new BigDecimal(unscaled, scale), precision, scale);
+  }
+}
