@@ -16,9 +16,10 @@ import java.util.Set;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** The Avro schema of an Iceberg type (spec, appendix A). */
-final class AvroSchemas {
+public final class AvroSchemas {
   static final String FIELD_ID = "field-id";
   static final String ORIGINAL_NAME = "iceberg-field-name";
   static final String LOGICAL_TYPE = "logicalType";
@@ -28,6 +29,19 @@ final class AvroSchemas {
 
   static Schema of(StructType type, String recordName) {
     return record(recordName, type.fields());
+  }
+
+  /** The id that a writer gave a field, if any. */
+  public static @Nullable Integer idOf(Schema.Field field) {
+    Object id = field.getObjectProp(FIELD_ID);
+    return id == null ? null : Integer.valueOf(id.toString());
+  }
+
+  /** The type of an optional value where it is present. */
+  public static Schema withoutNull(Schema schema) {
+    return schema.isUnion()
+        ? schema.getTypes().stream().filter(branch -> !branch.isNullable()).findAny().orElse(schema)
+        : schema;
   }
 
   /** Whether a field's values are preceded by a union's index. */

@@ -9,8 +9,8 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.CRC32;
+import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
-import java.util.zip.InflaterInputStream;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
@@ -36,7 +36,7 @@ final class BlockCodec {
     InputStream stored = new ByteArrayInputStream(block, offset, length);
     return switch (name) {
       case DataFileConstants.NULL_CODEC -> drain(stored, length);
-      case DataFileConstants.DEFLATE_CODEC -> inflate(stored, length);
+      case DataFileConstants.DEFLATE_CODEC -> inflate(block, offset, length);
       case DataFileConstants.SNAPPY_CODEC -> unsnap(block, offset, length - Integer.BYTES);
       case DataFileConstants.ZSTANDARD_CODEC ->
           drain(new ZstdInputStreamNoFinalizer(stored, RecyclingBufferPool.INSTANCE), length);
@@ -49,10 +49,21 @@ final class BlockCodec {
     };
   }
 
-  private int inflate(InputStream stored, int length) throws IOException {
+  private int inflate(byte[] block, int offset, int length) throws IOException {
     Inflater inflater = new Inflater(true);
     try {
-      return drain(new InflaterInputStream(stored, inflater, length + 1), length);
+      inflater.setInput(block, offset, length);
+      int size = 0;
+      while (!inflater.finished()) {
+        reserve(Math.max(size, length) + 1L);
+        size += inflater.inflate(output, size, output.length - size);
+        if (size < output.length && !inflater.finished()) {
+          throw SeracException.corrupt("a compressed block ends early");
+        }
+      }
+      return size;
+    } catch (DataFormatException e) {
+      throw new IOException(e.getMessage(), e);
     } finally {
       inflater.end();
     }

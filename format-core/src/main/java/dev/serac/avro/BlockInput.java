@@ -83,6 +83,15 @@ final class BlockInput {
     return Math.toIntExact(readLong());
   }
 
+  /** Reads which of a union's branches follows. */
+  int readIndex(int branches) {
+    long index = readLong();
+    if (index < 0 || index >= branches) {
+      throw SeracException.corrupt("a union has no branch %d", index);
+    }
+    return (int) index;
+  }
+
   /** The number of items in the next run of an array or map, or zero at its end. */
   int readItemCount() {
     long count = readLong();

@@ -50,8 +50,8 @@ final class DecodingPlan {
     for (Schema.Field part : stored.getFields()) {
       String name =
           Objects.requireNonNullElse(part.getProp(AvroSchemas.ORIGINAL_NAME), part.name());
-      Object id = part.getObjectProp(AvroSchemas.FIELD_ID);
-      Integer fieldId = id == null ? mapping.idOf(name) : Integer.valueOf(id.toString());
+      Integer id = AvroSchemas.idOf(part);
+      Integer fieldId = id == null ? mapping.idOf(name) : id;
       int index = fieldId == null ? -1 : type.indexOf(fieldId);
       if (index < 0 || type.fields().get(index).type() == Primitive.UNKNOWN) {
         steps.add(Skipper.single(part.schema()));
@@ -79,8 +79,11 @@ final class DecodingPlan {
             "it holds field %s as a union of several types. Rewrite it with one type.",
             field.name());
       }
-      return ValueDecoder.union(
-          stored.getTypes().stream().map(branch -> value(branch, field, mapping, column)).toList());
+      List<ValueDecoder> branches =
+          stored.getTypes().stream().map(branch -> value(branch, field, mapping, column)).toList();
+      return branches.size() == 2 && stored.getTypes().get(0).isNullable()
+          ? optional(branches.get(1), column)
+          : ValueDecoder.union(branches);
     }
     if (kind == Schema.Type.RECORD && field.type() instanceof StructType struct) {
       return record(stored, struct, mapping, (StructColumn) column);
@@ -106,11 +109,27 @@ final class DecodingPlan {
     return LeafDecoders.of(stored, field, column);
   }
 
+  /** The usual union, which needs no second call for a null. */
+  private static ValueDecoder optional(ValueDecoder present, Column column) {
+    return in -> {
+      if (in.readIndex(2) == 0) {
+        column.appendNull();
+      } else {
+        present.decode(in);
+      }
+    };
+  }
+
   private ValueDecoder map(Schema stored, MapType type, NameMapping mapping, ListColumn maps) {
+    boolean isArray = stored.getType() == Schema.Type.ARRAY;
+    // BigQuery declares the entries optional.
+    boolean optionalEntries = isArray && stored.getElementType().isUnion();
     List<Schema> halves =
-        stored.getType() == Schema.Type.MAP
-            ? List.of(Schema.create(Schema.Type.STRING), stored.getValueType())
-            : stored.getElementType().getFields().stream().map(Schema.Field::schema).toList();
+        isArray
+            ? AvroSchemas.withoutNull(stored.getElementType()).getFields().stream()
+                .map(Schema.Field::schema)
+                .toList()
+            : List.of(Schema.create(Schema.Type.STRING), stored.getValueType());
     if (halves.size() != 2) {
       throw SeracException.corrupt("a map's entries have %d fields", halves.size());
     }
@@ -118,15 +137,27 @@ final class DecodingPlan {
     ValueDecoder key = value(halves.get(0), type.key(), mapping.under("key"), entries.child(0));
     ValueDecoder value =
         value(halves.get(1), type.value(), mapping.under("value"), entries.child(1));
-    if (mapKeys != null && halves.get(0).getType() == Schema.Type.INT) {
+    if (mapKeys != null && !optionalEntries && halves.get(0).getType() == Schema.Type.INT) {
       return new ChosenKeysDecoder(mapKeys, stored.getElementType(), value, maps);
     }
-    return items(
+    ValueDecoder entry =
         in -> {
           entries.appendPresent();
           key.decode(in);
           value.decode(in);
-        },
+        };
+    if (!optionalEntries) {
+      return items(entry, maps);
+    }
+    ValueDecoder missing =
+        in -> {
+          throw SeracException.corrupt("a map has a null entry");
+        };
+    return items(
+        ValueDecoder.union(
+            stored.getElementType().getTypes().stream()
+                .map(branch -> branch.isNullable() ? missing : entry)
+                .toList()),
         maps);
   }
 

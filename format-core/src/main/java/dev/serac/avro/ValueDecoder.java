@@ -17,6 +17,6 @@ interface ValueDecoder {
 
   static ValueDecoder union(List<ValueDecoder> branches) {
     ValueDecoder[] array = branches.toArray(ValueDecoder[]::new);
-    return in -> array[in.readInt()].decode(in);
+    return in -> array[in.readIndex(array.length)].decode(in);
   }
 }

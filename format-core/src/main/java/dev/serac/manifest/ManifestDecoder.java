@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,9 @@ final class ManifestDecoder {
   private static final int ANY_VERSION = 3;
   private static final int[] ALL_ROWS =
       IntStream.range(0, ReadRequest.DEFAULT_BATCH_SIZE).toArray();
+
+  /** Many threads fetch manifests, but more decoders than cores would only take memory and time. */
+  private static final Semaphore CORES = new Semaphore(Runtime.getRuntime().availableProcessors());
 
   private final PartitionSpec spec;
   private final List<EntryField> projected;
@@ -67,16 +71,23 @@ final class ManifestDecoder {
   /** Reads a file, decoding statistics only for {@code fieldIds} unless that is null. */
   void read(InputFile file, @Nullable Set<Integer> fieldIds) {
     try (AvroReader reader = AvroReader.open(file, this::request, fieldIds)) {
-      for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-        int rows = batch.size();
-        Map<EntryField, Column> decoded = byField(batch.columns());
-        columns.forEach(
-            (field, column) ->
-                column.append(Objects.requireNonNull(decoded.get(field)), ALL_ROWS, 0, rows));
-        bounds.forEach(builder -> builder.add(decoded, rows));
-        size += rows;
+      CORES.acquireUninterruptibly();
+      try {
+        for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+          add(byField(batch.columns()), batch.size());
+        }
+      } finally {
+        CORES.release();
       }
     }
+  }
+
+  private void add(Map<EntryField, Column> batch, int rows) {
+    columns.forEach(
+        (field, column) ->
+            column.append(Objects.requireNonNull(batch.get(field)), ALL_ROWS, 0, rows));
+    bounds.forEach(builder -> builder.add(batch, rows));
+    size += rows;
   }
 
   private ReadRequest request(Schema stored) {

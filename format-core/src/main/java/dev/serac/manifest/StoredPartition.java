@@ -1,5 +1,8 @@
 package dev.serac.manifest;
 
+import static dev.serac.avro.AvroSchemas.idOf;
+import static dev.serac.avro.AvroSchemas.withoutNull;
+
 import dev.serac.error.SeracException;
 import dev.serac.partition.PartitionField;
 import dev.serac.partition.PartitionSpec;
@@ -70,17 +73,6 @@ final class StoredPartition {
 
   private static Schema.@Nullable Field withId(List<Schema.Field> fields, int id) {
     return fields.stream().filter(field -> Objects.equals(idOf(field), id)).findAny().orElse(null);
-  }
-
-  private static @Nullable Integer idOf(Schema.Field field) {
-    Object id = field.getObjectProp("field-id");
-    return id == null ? null : Integer.valueOf(id.toString());
-  }
-
-  private static Schema withoutNull(Schema schema) {
-    return schema.isUnion()
-        ? schema.getTypes().stream().filter(branch -> !branch.isNullable()).findAny().orElse(schema)
-        : schema;
   }
 
   private static Type physicalType(Schema stored) {
