@@ -34,25 +34,11 @@
       <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-core</artifactId>
-      <version>${iceberg.version}</version>
-      <classifier>tests</classifier>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <!-- The AWS SDK v2 as S3FileIO's users have it. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-aws-bundle</artifactId>
       <version>${iceberg.version}</version>
-      <scope>test</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -101,6 +87,20 @@
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.50.3.0</version>
       <scope>test</scope>
+    </dependency>
+    <!-- Last, because it holds a stand-in for one of hadoop-aws's classes. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>${iceberg.version}</version>
+      <classifier>tests</classifier>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Typed access to properties and options. Values may have any letter case and stray spaces. */
 public record Settings(Map<String, String> values) implements Serializable {
@@ -23,6 +24,13 @@ public record Settings(Map<String, String> values) implements Serializable {
     Map<String, String> merged = new HashMap<>(values);
     merged.putAll(overrides);
     return new Settings(merged);
+  }
+
+  /** The settings whose keys pass a test. */
+  public Settings only(Predicate<String> keys) {
+    Map<String, String> kept = new HashMap<>(values);
+    kept.keySet().removeIf(keys.negate());
+    return new Settings(kept);
   }
 
   public Optional<String> find(String key) {

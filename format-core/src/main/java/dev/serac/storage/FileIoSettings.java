@@ -4,9 +4,7 @@ import dev.serac.error.SeracException;
 import dev.serac.settings.Settings;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,11 +50,7 @@ public record FileIoSettings(Settings settings, List<Grant> grants, Grant.@Nulla
 
   /** Keeps a catalog's other secrets, such as a database password, off the executors. */
   private static Settings awsOnly(Settings settings) {
-    return new Settings(
-        settings.values().entrySet().stream()
-            .filter(
-                entry -> entry.getKey().startsWith("s3.") || entry.getKey().startsWith("client."))
-            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    return settings.only(key -> key.startsWith("s3.") || key.startsWith("client."));
   }
 
   private static void refuseUnsupported(Settings settings) {

@@ -3,10 +3,13 @@ package dev.serac.storage;
 import com.amazonaws.AmazonServiceException;
 import com.amazonaws.event.ProgressEvent;
 import com.amazonaws.event.ProgressEventType;
+import com.amazonaws.event.ProgressListener;
 import com.amazonaws.event.SyncProgressListener;
 import com.amazonaws.services.s3.model.PutObjectRequest;
 import dev.serac.error.SeracException;
 import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.s3a.S3AFileSystem;
@@ -32,13 +35,12 @@ final class S3aPublisher implements Publishing.ConditionalPut {
   @Override
   public boolean send(String path, byte[] content) {
     RequestFactory requests = fs.getRequestFactory();
+    SentOnce body = new SentOnce(content);
     PutObjectRequest request =
         requests.newPutObjectRequest(
-            fs.pathToKey(new Path(path)),
-            requests.newObjectMetadata(content.length),
-            new ByteArrayInputStream(content));
+            fs.pathToKey(new Path(path)), requests.newObjectMetadata(content.length), body);
     request.putCustomRequestHeader("If-None-Match", "*");
-    request.setGeneralProgressListener(new NoResend());
+    request.setGeneralProgressListener(body.listener);
     try {
       fs.getAmazonS3ClientForTesting("conditional PUT").putObject(request);
       return true;
@@ -50,13 +52,31 @@ final class S3aPublisher implements Publishing.ConditionalPut {
     }
   }
 
-  /** A resent PUT would be refused because of its own first try, and look like a lost race. */
-  private static final class NoResend extends SyncProgressListener {
+  /**
+   * A body that cannot be rewound once it has been sent, which stops the SDK's retries. A resent
+   * PUT would be refused because of its own first try, and look like a lost race.
+   */
+  private static final class SentOnce extends FilterInputStream {
+    private boolean sent;
+
+    final ProgressListener listener =
+        new SyncProgressListener() {
+          @Override
+          public void progressChanged(ProgressEvent event) {
+            sent |= event.getEventType() == ProgressEventType.HTTP_REQUEST_STARTED_EVENT;
+          }
+        };
+
+    SentOnce(byte[] content) {
+      super(new ByteArrayInputStream(content));
+    }
+
     @Override
-    public void progressChanged(ProgressEvent event) {
-      if (event.getEventType() == ProgressEventType.CLIENT_REQUEST_RETRY_EVENT) {
-        throw new IllegalStateException("the store gave no clear answer");
+    public synchronized void reset() throws IOException {
+      if (sent) {
+        throw new IOException("the store gave no clear answer");
       }
+      super.reset();
     }
   }
 }

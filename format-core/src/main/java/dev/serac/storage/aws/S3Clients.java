@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.serac.settings.Settings;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
@@ -35,9 +34,7 @@ final class S3Clients {
   }
 
   static S3Client client(Settings settings) {
-    Map<String, String> connection = new HashMap<>(settings.values());
-    connection.keySet().removeIf(key -> !shapesClient(key));
-    return CLIENTS.computeIfAbsent(new Settings(connection), S3Clients::build);
+    return CLIENTS.computeIfAbsent(settings.only(S3Clients::shapesClient), S3Clients::build);
   }
 
   private static boolean shapesClient(String key) {
