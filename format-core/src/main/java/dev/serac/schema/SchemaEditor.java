@@ -162,11 +162,20 @@ public final class SchemaEditor {
     }
   }
 
-  /** Engines without the narrower types bring a uuid as a string, and a fixed as a binary. */
-  private static boolean fits(Type incoming, Type column) {
-    return SchemaRules.widens(incoming, column, 3)
-        || (incoming == Primitive.STRING && column == Primitive.UUID)
-        || (incoming == Primitive.BINARY && column instanceof FixedType);
+  /**
+   * Whether a column takes values of a type as it is. Engines that lack the column's own type bring
+   * a stand-in, such as a string for a uuid.
+   */
+  public static boolean fits(Type incoming, Type column) {
+    Type standIn =
+        switch (column.kind()) {
+          case UUID, TIME, VARIANT -> Primitive.STRING;
+          case FIXED, GEOMETRY, GEOGRAPHY -> Primitive.BINARY;
+          case TIMESTAMP_NS -> Primitive.TIMESTAMP;
+          case TIMESTAMPTZ_NS -> Primitive.TIMESTAMPTZ;
+          default -> column;
+        };
+    return incoming.equals(standIn) || SchemaRules.widens(incoming, column, 3);
   }
 
   private boolean isNew(FieldPath path) {

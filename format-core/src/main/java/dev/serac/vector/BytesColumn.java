@@ -60,6 +60,11 @@ public final class BytesColumn extends Column {
     dictionary = values;
   }
 
+  /** Lets rows be slices of someone else's array, with no copy. Nothing may be appended then. */
+  public void sliceFrom(byte[] shared) {
+    data = shared;
+  }
+
   /** Makes room for {@code length} more bytes in {@link #data} and returns their offset. */
   public int allocate(int length) {
     int start = dataSize;

@@ -1,0 +1,49 @@
+package dev.serac.spark.write;
+
+import dev.serac.data.write.DataWriter;
+import dev.serac.manifest.ContentFile;
+import dev.serac.spark.write.rows.RowBatcher;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/** Writes one task's rows to data files. */
+public final class RowWriter
+    implements org.apache.spark.sql.connector.write.DataWriter<InternalRow> {
+  private final RowBatcher rows;
+  private final DataWriter files;
+
+  RowWriter(RowBatcher rows, DataWriter files) {
+    this.rows = rows;
+    this.files = files;
+  }
+
+  @Override
+  public void write(InternalRow row) {
+    if (rows.add(row)) {
+      files.write(rows.drain());
+    }
+  }
+
+  /** Completes the files and returns them. */
+  public List<ContentFile> finish() {
+    files.write(rows.drain());
+    List<ContentFile> written = files.finish();
+    WriteMetrics.report(written);
+    return written;
+  }
+
+  @Override
+  public WrittenFiles commit() {
+    return new WrittenFiles(finish());
+  }
+
+  @Override
+  public void abort() {
+    files.abort();
+  }
+
+  @Override
+  public void close() {
+    files.close();
+  }
+}
