@@ -24,10 +24,9 @@ record ColumnSummary(Object lower, Object upper, boolean exact) {
 
   /** The bounds, or null for none. A float column that has them holds no NaN. */
   static @Nullable ColumnSummary of(
-      OrcInput file, TypeDescription column, Type type, OrcProto.ColumnStatistics stats) {
-    WriterVersion writer = file.reader().getWriterVersion();
+      OrcFooter file, TypeDescription column, Type type, OrcProto.ColumnStatistics stats) {
     long firstDay = file.rebasesCalendar() ? FIRST_GREGORIAN_DAY : Long.MIN_VALUE;
-    if (stats.getNumberOfValues() == 0 || !writer.includes(WriterVersion.HIVE_8732)) {
+    if (stats.getNumberOfValues() == 0 || !file.hasFix(WriterVersion.HIVE_8732)) {
       return null;
     }
     return switch (column.getCategory()) {
@@ -37,11 +36,16 @@ record ColumnSummary(Object lower, Object upper, boolean exact) {
       case STRING, VARCHAR ->
           type == Primitive.STRING ? ofStrings(stats.getStringStatistics()) : null;
       case DECIMAL ->
-          type instanceof DecimalType && writer.includes(WriterVersion.ORC_517)
+          type instanceof DecimalType && file.hasFix(WriterVersion.ORC_517)
               ? ofDecimals(type, stats.getDecimalStatistics())
               : null;
       case DATE -> type == Primitive.DATE ? ofDates(stats.getDateStatistics(), firstDay) : null;
-      case TIMESTAMP, TIMESTAMP_INSTANT ->
+      // These bounds are wall-clock times, which say little of instants.
+      case TIMESTAMP ->
+          type.isTimestamp() && !OrcTypes.hasZone(type)
+              ? ofTimestamps(type, stats.getTimestampStatistics(), firstDay)
+              : null;
+      case TIMESTAMP_INSTANT ->
           type.isTimestamp() ? ofTimestamps(type, stats.getTimestampStatistics(), firstDay) : null;
       default -> null;
     };

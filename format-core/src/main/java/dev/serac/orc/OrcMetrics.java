@@ -17,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.orc.OrcProto;
-import org.apache.orc.Reader;
-import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 
 /** What a manifest records about an existing ORC file, from its footer. */
@@ -28,35 +26,36 @@ public final class OrcMetrics {
   public static FileMetrics of(
       InputFile file, Schema schema, NameMapping mapping, MetricsModes modes) {
     try {
-      OrcInput input = new OrcInput(file);
-      input.release();
-      Reader footer = input.reader();
-      Map<Integer, TypeDescription> columns = OrcTypes.columnsById(footer.getSchema(), mapping);
+      OrcFooter footer = new OrcFooter(file);
+      Map<Integer, TypeDescription> columns = OrcTypes.columnsById(footer.schema(), mapping);
       Map<Integer, ColumnMetrics> metrics = new TreeMap<>();
       for (FieldPath path : schema.paths()) {
         Field field = path.field();
         TypeDescription column = columns.get(field.id());
         MetricsMode mode = modes.forField(field.id());
         if (column != null && mode.counts() && !path.isRepeated() && !field.type().isNested()) {
-          metrics.put(field.id(), of(input, column, field.type(), mode));
+          metrics.put(field.id(), of(footer, column, field.type(), mode));
         }
       }
       return new FileMetrics(
-          footer.getNumberOfRows(), file.length(), metrics, splitOffsets(footer.getStripes()));
+          footer.rowCount(),
+          file.length(),
+          metrics,
+          footer.stripes().stream().map(OrcProto.StripeInformation::getOffset).toList());
     } catch (IOException | RuntimeException e) {
       throw SeracException.inFile(file.path(), e);
     }
   }
 
   private static ColumnMetrics of(
-      OrcInput file, TypeDescription column, Type type, MetricsMode mode) {
-    List<OrcProto.ColumnStatistics> all = file.reader().getOrcProtoFileStatistics();
+      OrcFooter file, TypeDescription column, Type type, MetricsMode mode) {
+    List<OrcProto.ColumnStatistics> all = file.statistics();
     OrcProto.ColumnStatistics stats =
         all.isEmpty() ? OrcProto.ColumnStatistics.getDefaultInstance() : all.get(column.getId());
     ColumnSummary summary = ColumnSummary.of(file, column, type, stats);
     // MIN and MAX may be answered from a manifest's bounds, so widened ones stay out of it.
     boolean bounded = summary != null && summary.exact();
-    long rows = file.reader().getNumberOfRows();
+    long rows = file.rowCount();
     return new ColumnMetrics(
         stats.hasBytesOnDisk() ? stats.getBytesOnDisk() : null,
         rows,
@@ -66,9 +65,5 @@ public final class OrcMetrics {
         summary != null && bounded
             ? mode.upperBound(type, Values.toBinary(summary.upper()))
             : null);
-  }
-
-  static List<Long> splitOffsets(List<StripeInformation> stripes) {
-    return stripes.stream().map(StripeInformation::getOffset).toList();
   }
 }

@@ -8,6 +8,8 @@ import dev.serac.format.ReadCounters.Counter;
 import dev.serac.format.ReadRequest;
 import dev.serac.storage.InputFile;
 import dev.serac.vector.Batch;
+import dev.serac.vector.Column;
+import dev.serac.vector.StructColumn;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,46 +18,46 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import org.apache.orc.OrcProto;
-import org.apache.orc.Reader;
-import org.apache.orc.RecordReader;
-import org.apache.orc.StripeInformation;
+import org.apache.orc.OrcProto.StripeInformation;
 import org.apache.orc.TypeDescription;
-import org.apache.orc.impl.RecordReaderImpl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads an ORC file in batches, less the stripes and row groups that the filter rules out. They are
- * counted as row groups and as pages.
+ * Reads an ORC file in batches, less the stripes and row groups that the filter rules out. Those
+ * are counted as row groups and as pages, their likes in Parquet.
  */
 public final class OrcReader implements BatchReader {
+  private record WantedStripe(StripeInformation info, long firstPosition) {}
+
   private final InputFile file;
   private final ReadRequest request;
-  private final OrcInput input;
+  private final OrcFooter footer;
   private final Map<Integer, TypeDescription> columns;
-  private final ReadingPlan plan;
+  private final StructColumn rows;
   private final @Nullable Pruner pruner;
-  private final Queue<StripeInformation> stripes = new ArrayDeque<>();
-  private @Nullable RecordReader stripe;
+  private final Queue<WantedStripe> stripes = new ArrayDeque<>();
+  private @Nullable StripeReader current;
 
   private OrcReader(InputFile file, ReadRequest request) throws IOException {
     this.file = file;
     this.request = request;
-    input = new OrcInput(file);
-    Reader footer = input.reader();
-    columns = OrcTypes.columnsById(footer.getSchema(), request.mappingOrNames());
-    int batchSize = (int) Math.min(request.batchSize(), footer.getNumberOfRows());
-    plan = new ReadingPlan(footer.getSchema(), columns, request, batchSize);
+    footer = new OrcFooter(file);
+    columns = OrcTypes.columnsById(footer.schema(), request.mappingOrNames());
+    rows = (StructColumn) Column.empty(request.projection());
     pruner = request.filter() == Truth.TRUE ? null : new Pruner(request.filter());
-    BitSet matching = pruner == null ? null : pruner.mayMatch(stripeGroups());
-    for (int i = 0; i < footer.getStripes().size(); i++) {
-      long offset = footer.getStripes().get(i).getOffset();
-      if (offset >= request.range().offset() && offset < request.range().end()) {
+    BitSet matching = pruner == null ? null : pruner.mayMatch(stripeStatistics());
+    long position = 0;
+    for (int i = 0; i < footer.stripes().size(); i++) {
+      StripeInformation info = footer.stripes().get(i);
+      if (info.getOffset() >= request.range().offset()
+          && info.getOffset() < request.range().end()) {
         boolean wanted = matching == null || matching.get(i);
         request.counters().add(wanted ? Counter.ROW_GROUPS_READ : Counter.ROW_GROUPS_SKIPPED, 1);
         if (wanted) {
-          stripes.add(footer.getStripes().get(i));
+          stripes.add(new WantedStripe(info, position));
         }
       }
+      position += info.getNumberOfRows();
     }
   }
 
@@ -69,74 +71,91 @@ public final class OrcReader implements BatchReader {
     }
   }
 
-  private RowGroups stripeGroups() throws IOException {
-    List<OrcProto.StripeStatistics> statistics = input.stripeStatistics();
+  private RowGroups stripeStatistics() throws IOException {
+    List<OrcProto.StripeStatistics> statistics = footer.stripeStatistics();
     return new RowGroups(
-        input,
+        footer,
         columns,
-        input.reader().getStripes().stream().map(StripeInformation::getNumberOfRows).toList(),
+        footer.stripes().stream().map(StripeInformation::getNumberOfRows).toList(),
         column -> statistics.stream().map(each -> each.getColStats(column)).toList());
   }
 
   @Override
   public @Nullable Batch next() {
     try {
-      while (stripe != null || !stripes.isEmpty()) {
-        if (stripe == null) {
-          stripe = openStripe(stripes.remove());
-        }
-        long position = stripe.getRowNumber();
-        if (stripe.nextBatch(plan.vectors())) {
-          return plan.toBatch(position);
-        }
-        stripe = null;
+      Batch batch = current == null ? null : current.next();
+      while (batch == null && !stripes.isEmpty()) {
+        current = new StripeReader(stripes.remove());
+        batch = current.next();
       }
-      return null;
+      return batch;
     } catch (IOException | RuntimeException e) {
       throw SeracException.inFile(file.path(), e);
     }
   }
 
-  private RecordReader openStripe(StripeInformation info) throws IOException {
-    Reader.Options options =
-        new Reader.Options().range(info.getOffset(), 1).include(plan.included()).dataReader(input);
-    return new RecordReaderImpl(input.reader(), options) {
-      @Override
-      protected boolean @Nullable [] pickRowGroups() throws IOException {
-        return pruner == null || input.reader().getRowIndexStride() <= 0
-            ? null
-            : pick(pruner, info, readRowIndex(0, null, null).getRowGroupIndex());
-      }
-    };
-  }
-
-  /** A flag for each row group to read, or null for all. Only projected columns have an index. */
-  private boolean @Nullable [] pick(
-      Pruner filter, StripeInformation info, OrcProto.@Nullable RowIndex[] indexes) {
-    int stride = input.reader().getRowIndexStride();
-    List<Long> rowCounts = new ArrayList<>();
-    for (long left = info.getNumberOfRows(); left > 0; left -= stride) {
-      rowCounts.add(Math.min(left, stride));
-    }
-    BitSet matching =
-        filter.mayMatch(
-            new RowGroups(input, columns, rowCounts, column -> statistics(indexes[column])));
-    request.counters().add(Counter.PAGES_READ, matching.cardinality());
-    request.counters().add(Counter.PAGES_SKIPPED, rowCounts.size() - matching.cardinality());
-    boolean[] wanted = new boolean[rowCounts.size()];
-    matching.stream().forEach(group -> wanted[group] = true);
-    return matching.cardinality() == wanted.length ? null : wanted;
-  }
-
-  private static List<OrcProto.ColumnStatistics> statistics(OrcProto.@Nullable RowIndex index) {
-    return index == null
-        ? List.of()
-        : index.getEntryList().stream().map(OrcProto.RowIndexEntry::getStatistics).toList();
-  }
-
   @Override
   public void close() {
-    input.release();
     file.close();
+  }
+
+  /** Steps through the wanted row groups of one stripe. */
+  private final class StripeReader {
+    private final Stripe stripe;
+    private final StripeDecoder decoder;
+    private final long firstPosition;
+    private final long rowCount;
+    private final long groupSize;
+    private final BitSet groups;
+    private long row;
+
+    StripeReader(WantedStripe wanted) throws IOException {
+      stripe = new Stripe(footer, wanted.info());
+      decoder = new StripeDecoder(stripe, columns, request, rows);
+      firstPosition = wanted.firstPosition();
+      rowCount = wanted.info().getNumberOfRows();
+      boolean indexed = pruner != null && footer.rowGroupSize() > 0;
+      groupSize = indexed ? footer.rowGroupSize() : Math.max(1, rowCount);
+      groups = pruner != null && indexed ? prune(pruner) : BitSet.valueOf(new long[] {1});
+      if (!groups.isEmpty()) {
+        stripe.prefetch(groups.cardinality() * groupSize < rowCount);
+      }
+    }
+
+    private BitSet prune(Pruner filter) {
+      List<Long> rowCounts = new ArrayList<>();
+      for (long left = rowCount; left > 0; left -= groupSize) {
+        rowCounts.add(Math.min(left, groupSize));
+      }
+      BitSet matching =
+          filter.mayMatch(
+              new RowGroups(
+                  footer,
+                  columns,
+                  rowCounts,
+                  column ->
+                      stripe.index(column).stream()
+                          .map(OrcProto.RowIndexEntry::getStatistics)
+                          .toList()));
+      request.counters().add(Counter.PAGES_READ, matching.cardinality());
+      request.counters().add(Counter.PAGES_SKIPPED, rowCounts.size() - matching.cardinality());
+      return matching;
+    }
+
+    @Nullable Batch next() throws IOException {
+      int group = row < rowCount ? groups.nextSetBit((int) (row / groupSize)) : -1;
+      if (group < 0) {
+        return null;
+      }
+      if (group * groupSize > row) {
+        stripe.seek(group);
+        row = group * groupSize;
+      }
+      long end = Math.min(rowCount, groups.nextClearBit(group) * groupSize);
+      Batch batch =
+          decoder.next((int) Math.min(request.batchSize(), end - row), firstPosition + row);
+      row += batch.size();
+      return batch;
+    }
   }
 }

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
@@ -24,6 +25,7 @@ import org.apache.orc.ColumnStatistics;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
+import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.apache.orc.impl.MemoryManagerImpl;
@@ -75,7 +77,7 @@ public final class OrcWriter implements BatchWriter {
         properties
             .choice(PREFIX + "compression-strategy", OrcFile.CompressionStrategy.SPEED)
             .name());
-    return OrcFile.writerOptions(strategy, OrcInput.DEFAULTS)
+    return OrcFile.writerOptions(strategy, new Configuration(false))
         .useUTCTimestamp(true)
         .blockPadding(false)
         // The task has one budget for all its writers, in place of the library's for the JVM.
@@ -136,7 +138,7 @@ public final class OrcWriter implements BatchWriter {
           writer.getNumberOfRows(),
           file.finish(),
           metrics.finish(sizes),
-          OrcMetrics.splitOffsets(writer.getStripes()));
+          writer.getStripes().stream().map(StripeInformation::getOffset).toList());
     } catch (IOException e) {
       throw SeracException.io("write", file.path(), e);
     }

@@ -20,7 +20,7 @@ import org.apache.orc.TypeDescription;
  * @param statistics for a column's number its statistics in each group, or none
  */
 record RowGroups(
-    OrcInput file,
+    OrcFooter file,
     Map<Integer, TypeDescription> columns,
     List<Long> rowCounts,
     IntFunction<List<OrcProto.ColumnStatistics>> statistics)

@@ -1,0 +1,132 @@
+package dev.serac.orc;
+
+import dev.serac.error.SeracException;
+import dev.serac.storage.InputFile;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.orc.CompressionKind;
+import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto;
+import org.apache.orc.OrcUtils;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.ReaderImpl;
+
+/** An ORC file's schema, stripes and statistics, and access to its streams. */
+final class OrcFooter {
+  /** A file up to this size is read in one piece. */
+  private static final int SMALL_FILE_BYTES = 1 << 20;
+
+  private static final int TAIL_GUESS_BYTES = 64 << 10;
+  private static final int MAX_CHUNK_BYTES = 1 << 23;
+
+  private final InputFile file;
+  private final byte[] tail;
+  private final OrcProto.PostScript postScript;
+  private final long footerOffset;
+  private final OrcProto.Footer footer;
+  private final TypeDescription schema;
+  private final boolean rebasesCalendar;
+
+  OrcFooter(InputFile file) throws IOException {
+    this.file = file;
+    long length = file.length();
+    long tailLength = length <= SMALL_FILE_BYTES ? length : TAIL_GUESS_BYTES;
+    tail = file.read(length - tailLength, tailLength);
+    int postScriptLength = read(length - 1, 1)[0] & 0xFF;
+    long postScriptOffset = length - 1 - postScriptLength;
+    postScript = OrcProto.PostScript.parseFrom(read(postScriptOffset, postScriptLength));
+    if (!OrcFile.MAGIC.equals(postScript.getMagic())
+        || Long.compareUnsigned(postScript.getCompressionBlockSize(), MAX_CHUNK_BYTES) > 0) {
+      throw SeracException.corrupt("it does not end like an ORC file");
+    }
+    footerOffset = postScriptOffset - postScript.getFooterLength();
+    footer =
+        OrcProto.Footer.parseFrom(stream(footerOffset, postScript.getFooterLength()).content());
+    check();
+    OrcUtils.isValidTypeTree(footer.getTypesList(), 0);
+    schema = OrcUtils.convertTypeFromProtobuf(footer.getTypesList(), 0);
+    // Iceberg's writers store proleptic values while their footers claim the hybrid calendar, so
+    // only files that came from Hive or Spark are rebased.
+    rebasesCalendar =
+        footer.getCalendar() != OrcProto.CalendarKind.PROLEPTIC_GREGORIAN
+            && footer.getWriter() == OrcFile.WriterImplementation.ORC_JAVA.getId()
+            && !OrcTypes.hasIds(schema);
+  }
+
+  private void check() {
+    if (footer.hasEncryption()) {
+      throw SeracException.unsupported(
+          "its columns are encrypted, which Serac does not support. Read it with an engine that does.");
+    }
+    if (postScript.getVersionCount() > 0 && postScript.getVersion(0) != 0) {
+      throw SeracException.unsupported(
+          "its ORC version is %s. Rewrite it as 0.12.", postScript.getVersionList());
+    }
+    long rows = stripes().stream().mapToLong(OrcProto.StripeInformation::getNumberOfRows).sum();
+    if (rows != rowCount()) {
+      throw SeracException.corrupt("its stripes hold %d rows, not %d", rows, rowCount());
+    }
+  }
+
+  TypeDescription schema() {
+    return schema;
+  }
+
+  long rowCount() {
+    return footer.getNumberOfRows();
+  }
+
+  List<OrcProto.StripeInformation> stripes() {
+    return footer.getStripesList();
+  }
+
+  /** The number of rows in a row group, or zero if stripes have no index. */
+  int rowGroupSize() {
+    return footer.getRowIndexStride();
+  }
+
+  /** Whether the file's writer had a given fault fixed. */
+  boolean hasFix(OrcFile.WriterVersion fix) {
+    return footer.getWriter() != fix.getWriterImplementation().getId()
+        || postScript.getWriterVersion() >= fix.getId();
+  }
+
+  /** Whether days before October 1582 are stored in the Julian calendar. */
+  boolean rebasesCalendar() {
+    return rebasesCalendar;
+  }
+
+  /** The statistics of each column, or none for a file without them. */
+  List<OrcProto.ColumnStatistics> statistics() {
+    return footer.getStatisticsList();
+  }
+
+  /** The statistics of each stripe, or none for a file without them. */
+  List<OrcProto.StripeStatistics> stripeStatistics() throws IOException {
+    long length = postScript.getMetadataLength();
+    return OrcProto.Metadata.parseFrom(stream(footerOffset - length, length).content())
+        .getStripeStatsList();
+  }
+
+  /** A stream whose bytes are read when it is first used. */
+  OrcStream stream(long offset, long length) {
+    return new OrcStream(
+        () -> read(offset, length),
+        CompressionKind.valueOf(postScript.getCompression().name()),
+        ReaderImpl.getCompressionBlockSize(postScript));
+  }
+
+  void prefetch(List<InputFile.Range> ranges) {
+    if (tail.length < file.length()) {
+      file.prefetch(ranges);
+    }
+  }
+
+  private byte[] read(long offset, long length) {
+    long inTail = offset - (file.length() - tail.length);
+    return inTail >= 0 && length >= 0 && length <= tail.length - inTail
+        ? Arrays.copyOfRange(tail, (int) inTail, (int) (inTail + length))
+        : file.read(offset, length);
+  }
+}
