@@ -67,6 +67,11 @@ final class EntryRows implements Serializable {
   }
 
   private static Cell stored(EntryField part) {
+    if (part.isStatistic()) {
+      return new Cell(
+          part.field(),
+          (manifest, row) -> (RowSource.Copy) column -> manifest.copyStatistic(part, row, column));
+    }
     Field field = part == EntryField.CONTENT ? part.field().withRequired(false) : part.field();
     return new Cell(field, (manifest, row) -> manifest.value(part, row));
   }

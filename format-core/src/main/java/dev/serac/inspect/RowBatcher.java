@@ -55,7 +55,13 @@ final class RowBatcher {
             lists.appendLast(values.size());
           };
     } else {
-      return value -> ColumnValues.append(column, projected, value);
+      return value -> {
+        if (value instanceof RowSource.Copy copy) {
+          copy.appendTo(column);
+        } else {
+          ColumnValues.append(column, projected, value);
+        }
+      };
     }
     return value -> {
       if (value == null) {

@@ -1,5 +1,6 @@
 package dev.serac.inspect;
 
+import dev.serac.vector.Column;
 import java.io.Serializable;
 import java.util.AbstractList;
 import java.util.List;
@@ -18,6 +19,11 @@ record RowSource(long bytes, Rows rows) implements Serializable {
   /** A row is a list with a single value for each column, and a struct's value is such a list. */
   interface Rows extends Serializable {
     Stream<? extends List<?>> open();
+  }
+
+  /** Stands for a map that is already in columnar form. */
+  interface Copy {
+    void appendTo(Column column);
   }
 
   static RowSource of(List<? extends List<?>> rows) {

@@ -15,6 +15,7 @@ import dev.serac.partition.Transform;
 import dev.serac.schema.Bytes;
 import dev.serac.schema.Type;
 import dev.serac.schema.Values;
+import dev.serac.vector.Column;
 import dev.serac.vector.ColumnValues;
 import dev.serac.vector.StructColumn;
 import java.util.ArrayList;
@@ -124,6 +125,16 @@ public final class Manifest implements Containers {
       case FIRST_ROW_ID -> firstRowId(row);
       default -> columns.value(field, row);
     };
+  }
+
+  /** Appends an entry's map of one statistic to a column of that field's type, without boxing. */
+  public void copyStatistic(EntryField field, int row, Column target) {
+    Column maps = columns.column(field);
+    if (maps == null) {
+      target.appendNull();
+    } else {
+      target.append(maps, new int[] {row}, 0, 1);
+    }
   }
 
   private long snapshotId(int row) {

@@ -4,8 +4,14 @@ import dev.serac.avro.AvroWriter;
 import dev.serac.error.SeracException;
 import dev.serac.manifest.ManifestEntry.Status;
 import dev.serac.metadata.TableMetadata;
+import dev.serac.partition.Partition;
+import dev.serac.schema.Bytes;
+import dev.serac.schema.Field;
+import dev.serac.schema.Primitive;
+import dev.serac.schema.StructType;
 import dev.serac.storage.Storage;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +25,7 @@ import org.apache.avro.file.CodecFactory;
 public final class ManifestWriter {
   private static final long DEFAULT_TARGET_SIZE = 8L << 20;
 
-  private record Kind(int specId, boolean holdsDeletes) {}
+  private record Kind(int specId, boolean holdsDeletes, List<Boolean> uuidSigns) {}
 
   private final Storage storage;
   private final TableMetadata table;
@@ -27,6 +33,7 @@ public final class ManifestWriter {
   private final Supplier<String> paths;
   private final long targetSize;
   private final Map<Kind, OpenManifest> open = new LinkedHashMap<>();
+  private final Map<Integer, StructType> partitionTypes = new HashMap<>();
   private final List<ManifestFile> finished = new ArrayList<>();
 
   /** Starts manifests for the snapshot {@code snapshotId}, each at the next of {@code paths}. */
@@ -52,7 +59,8 @@ public final class ManifestWriter {
 
   public void add(ManifestEntry entry) {
     check(entry);
-    Kind kind = new Kind(entry.file().partition().specId(), !entry.file().isData());
+    Partition partition = entry.file().partition();
+    Kind kind = new Kind(partition.specId(), !entry.file().isData(), uuidSigns(partition));
     OpenManifest manifest =
         open.computeIfAbsent(
             kind, key -> new OpenManifest(table, key.specId(), key.holdsDeletes(), paths.get()));
@@ -61,6 +69,24 @@ public final class ManifestWriter {
       finished.add(manifest.finish(storage, snapshotId));
       open.remove(kind);
     }
+  }
+
+  /**
+   * The spec orders UUIDs as unsigned bytes, but Apache Iceberg as two signed numbers. Among values
+   * of like signs the two agree, so no reader skips a manifest wrongly by its summary.
+   */
+  private List<Boolean> uuidSigns(Partition partition) {
+    List<Field> fields =
+        partitionTypes.computeIfAbsent(partition.specId(), table::partitionType).fields();
+    List<Boolean> signs = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      if (fields.get(i).type() == Primitive.UUID) {
+        Bytes uuid = (Bytes) partition.values().get(i);
+        signs.add(uuid != null && uuid.asBuffer().get(0) < 0);
+        signs.add(uuid != null && uuid.asBuffer().get(Long.BYTES) < 0);
+      }
+    }
+    return signs;
   }
 
   /** Refuses what a manifest of this version would silently record as something else. */

@@ -14,7 +14,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableScan;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,10 +54,42 @@ class ManifestInterchangeTest {
     ApacheTable apache = RandomHistory.write(folder, firstVersion, lastVersion, seed);
     List<String> all = Descriptions.of(apache.table().newScan());
     List<String> some = Descriptions.of(selective(apache));
+    ManifestList list = rewriteManifests(apache);
+
+    assertThat(some).isNotEmpty().hasSizeLessThan(all.size());
+    assertThat(Descriptions.of(apache.table().newScan())).containsExactlyInAnyOrderElementsOf(all);
+    assertThat(Descriptions.of(selective(apache))).containsExactlyInAnyOrderElementsOf(some);
+    assertThat(apache.manifests().list(apache.metadata().currentSnapshot().orElseThrow()))
+        .isEqualTo(list.manifests());
+    assertThat(Descriptions.of(apache.scan().plan())).containsExactlyInAnyOrderElementsOf(all);
+  }
+
+  @Test
+  void apacheIcebergFindsUuidPartitionsOfEitherSign() throws IOException {
+    Schema schema = new Schema(Types.NestedField.optional(1, "u", Types.UUIDType.get()));
+    ApacheTable apache =
+        new ApacheTable(folder, 2, PartitionSpec.builderFor(schema).identity("u").build());
+    List<UUID> values =
+        List.of(
+            new UUID(1, 0),
+            new UUID(Long.MAX_VALUE, 0),
+            new UUID(Long.MIN_VALUE, 0),
+            new UUID(-1, 0));
+    values.forEach(value -> apache.append(new Metrics(1L, null, null, null, null), value));
+
+    rewriteManifests(apache);
+
+    for (UUID value : values) {
+      assertThat(Descriptions.of(apache.table().newScan().filter(equal("u", value)))).hasSize(1);
+      assertThat(apache.scan().filter(apache.column("u").equal(value)).plan().files()).hasSize(1);
+    }
+  }
+
+  /** Puts Serac's manifests and list in place of those of the current snapshot. */
+  private ManifestList rewriteManifests(ApacheTable apache) {
     TableMetadata metadata = apache.metadata();
     Snapshot snapshot = metadata.currentSnapshot().orElseThrow();
     Manifests manifests = apache.manifests();
-
     ManifestWriter writer =
         new ManifestWriter(
             STORAGE, metadata, snapshot.id(), () -> folder + "/" + UUID.randomUUID() + ".avro");
@@ -65,12 +102,7 @@ class ManifestInterchangeTest {
     list.write(STORAGE, snapshot.manifestList(), snapshot.id(), snapshot.parentId());
     apache.reload();
     Manifests.clearCache();
-
-    assertThat(some).isNotEmpty().hasSizeLessThan(all.size());
-    assertThat(Descriptions.of(apache.table().newScan())).containsExactlyInAnyOrderElementsOf(all);
-    assertThat(Descriptions.of(selective(apache))).containsExactlyInAnyOrderElementsOf(some);
-    assertThat(manifests.list(snapshot)).isEqualTo(list.manifests());
-    assertThat(Descriptions.of(apache.scan().plan())).containsExactlyInAnyOrderElementsOf(all);
+    return list;
   }
 
   private static TableScan selective(ApacheTable apache) {
