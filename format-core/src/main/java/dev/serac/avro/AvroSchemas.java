@@ -112,8 +112,7 @@ public final class AvroSchemas {
   private static Schema timestamp(Type type) {
     Schema schema = Schema.create(Schema.Type.LONG);
     logical(type.hasNanoseconds() ? "timestamp-nanos" : "timestamp-micros", schema)
-        .addProp(
-            "adjust-to-utc", type == Primitive.TIMESTAMPTZ || type == Primitive.TIMESTAMPTZ_NS);
+        .addProp("adjust-to-utc", type.hasZone());
     return schema;
   }
 

@@ -10,6 +10,7 @@ import dev.serac.schema.NameMapping;
 import dev.serac.schema.Primitive;
 import dev.serac.schema.StructType;
 import dev.serac.vector.Column;
+import dev.serac.vector.ColumnValues;
 import dev.serac.vector.ListColumn;
 import dev.serac.vector.StructColumn;
 import java.util.ArrayList;
@@ -89,10 +90,7 @@ final class DecodingPlan {
       return record(stored, struct, mapping, (StructColumn) column);
     }
     if (kind == Schema.Type.RECORD && field.type() == Primitive.VARIANT) {
-      StructType parts =
-          StructType.of(
-              Field.required(0, "metadata", Primitive.BINARY),
-              Field.required(1, "value", Primitive.BINARY));
+      StructType parts = new StructType(ColumnValues.parts(field.type()));
       return record(stored, parts, NameMapping.of(parts), (StructColumn) column);
     }
     if (kind == Schema.Type.ARRAY && field.type() instanceof ListType list) {

@@ -3,6 +3,7 @@ package dev.serac.avro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.serac.error.SeracException;
+import dev.serac.format.ReadRequest;
 import dev.serac.schema.DecimalType;
 import dev.serac.schema.Field;
 import dev.serac.schema.Primitive;
@@ -40,9 +41,7 @@ final class LeafDecoders {
   /** Fails only on meeting a value, since writers give all-null partition fields any type. */
   private static ValueDecoder mismatch(Schema stored, Field field) {
     return in -> {
-      throw SeracException.invalid(
-          "it holds field %s as %s, which cannot be read as %s. Check the table's schema and name mapping.",
-          field.name(), stored, field.type());
+      throw ReadRequest.mismatch(field, stored);
     };
   }
 

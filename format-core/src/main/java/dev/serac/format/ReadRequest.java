@@ -1,5 +1,6 @@
 package dev.serac.format;
 
+import dev.serac.error.SeracException;
 import dev.serac.filter.Filter;
 import dev.serac.filter.Truth;
 import dev.serac.schema.Field;
@@ -56,5 +57,12 @@ public record ReadRequest(
   /** The name mapping or, for a table without one, the projected fields' present names. */
   public NameMapping mappingOrNames() {
     return nameMapping.entries().isEmpty() ? NameMapping.of(projection) : nameMapping;
+  }
+
+  /** The failure of a read from a file that holds a field in a type it was not promoted from. */
+  public static SeracException mismatch(Field field, Object storedType) {
+    return SeracException.invalid(
+        "it holds field %s as %s, which cannot be read as %s. Check the table's schema and name mapping.",
+        field.name(), storedType, field.type());
   }
 }

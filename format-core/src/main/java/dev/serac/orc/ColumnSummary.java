@@ -42,7 +42,7 @@ record ColumnSummary(Object lower, Object upper, boolean exact) {
       case DATE -> type == Primitive.DATE ? ofDates(stats.getDateStatistics(), firstDay) : null;
       // These bounds are wall-clock times, which say little of instants.
       case TIMESTAMP ->
-          type.isTimestamp() && !OrcTypes.hasZone(type)
+          type.isTimestamp() && !type.hasZone()
               ? ofTimestamps(type, stats.getTimestampStatistics(), firstDay)
               : null;
       case TIMESTAMP_INSTANT ->

@@ -138,7 +138,7 @@ final class NumberDecoders {
             ? stripe.writerZone()
             : TimeZone.getTimeZone("UTC");
     long epoch = EPOCH.atStartOfDay(zone.toZoneId()).toEpochSecond();
-    boolean wallClock = !OrcTypes.hasZone(type);
+    boolean wallClock = !type.hasZone();
     boolean rebase = stripe.file().rebasesCalendar();
     long unitsPerSecond = Values.unitsPerSecond(type);
     return () -> {

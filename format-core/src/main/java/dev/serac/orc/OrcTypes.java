@@ -85,10 +85,6 @@ final class OrcTypes {
     return TypeDescription.createBinary().setAttribute(BINARY_TYPE, type.kind().name());
   }
 
-  static boolean hasZone(Type timestamp) {
-    return timestamp == Primitive.TIMESTAMPTZ || timestamp == Primitive.TIMESTAMPTZ_NS;
-  }
-
   static boolean holdsBytes(TypeDescription.Category category) {
     return switch (category) {
       case STRING, CHAR, VARCHAR, BINARY -> true;

@@ -3,19 +3,24 @@ package dev.serac.orc;
 import dev.serac.error.SeracException;
 import dev.serac.format.BatchChecker;
 import dev.serac.format.BatchWriter;
+import dev.serac.format.ColumnSettings;
 import dev.serac.format.FileMetrics;
 import dev.serac.format.MetricsCollector;
 import dev.serac.format.MetricsModes;
 import dev.serac.schema.NameMapping;
+import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
 import dev.serac.settings.Settings;
 import dev.serac.storage.OutputFile;
 import dev.serac.vector.Batch;
 import dev.serac.vector.Rows;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -45,6 +50,7 @@ public final class OrcWriter implements BatchWriter {
   private final BatchChecker checker;
   private final MetricsCollector metrics;
   private final VectorizedRowBatch vectors;
+  private final Map<Integer, TypeDescription> columns;
   private final Writer writer;
 
   /** Starts a file, which this writer then owns. */
@@ -54,8 +60,10 @@ public final class OrcWriter implements BatchWriter {
     checker = new BatchChecker(type, file.path());
     metrics = new MetricsCollector(type, modes);
     TypeDescription schema = OrcTypes.of(type);
+    columns = OrcTypes.columnsById(schema, NameMapping.EMPTY);
     vectors = schema.createRowBatchV2();
-    OrcFile.WriterOptions options = options(properties).setSchema(schema);
+    OrcFile.WriterOptions options =
+        options(properties).setSchema(schema).bloomFilterColumns(bloomFilterColumns(properties));
     try {
       // The library ends by closing its stream, which would discard the file.
       FSDataOutputStream stream = new FSDataOutputStream(CloseShieldOutputStream.wrap(file), null);
@@ -84,11 +92,29 @@ public final class OrcWriter implements BatchWriter {
         .memory(new MemoryManagerImpl(Long.MAX_VALUE))
         .stripeSize(properties.longAtLeast(1, PREFIX + "stripe-size-bytes", 64 << 20))
         .compress(properties.choice(PREFIX + "compression-codec", CompressionKind.ZLIB))
-        .bloomFilterColumns(properties.text(PREFIX + "bloom.filter.columns", ""))
         .bloomFilterFpp(
             properties
-                .parse(PREFIX + "bloom.filter.fpp", "a probability", Double::valueOf)
+                .parse(
+                    PREFIX + "bloom.filter.fpp", "a number between 0 and 1", OrcWriter::probability)
                 .orElse(0.05));
+  }
+
+  private static double probability(String text) {
+    double value = Double.parseDouble(text);
+    if (value > 0 && value < 1) {
+      return value;
+    }
+    throw new IllegalArgumentException(text);
+  }
+
+  /** The numbers of the columns to give bloom filters, less those that this file lacks. */
+  private String bloomFilterColumns(Settings properties) {
+    Schema schema = Schema.of(type);
+    return Arrays.stream(properties.text(PREFIX + "bloom.filter.columns", "").split(","))
+        .flatMap(name -> ColumnSettings.find(schema, name.strip()).stream())
+        .flatMap(path -> Stream.ofNullable(columns.get(path.field().id())))
+        .map(column -> Integer.toString(column.getId()))
+        .collect(Collectors.joining(","));
   }
 
   @Override
@@ -132,8 +158,7 @@ public final class OrcWriter implements BatchWriter {
       writer.close();
       ColumnStatistics[] statistics = writer.getStatistics();
       Map<Integer, Long> sizes = new HashMap<>();
-      OrcTypes.columnsById(writer.getSchema(), NameMapping.EMPTY)
-          .forEach((id, column) -> sizes.put(id, statistics[column.getId()].getBytesOnDisk()));
+      columns.forEach((id, column) -> sizes.put(id, statistics[column.getId()].getBytesOnDisk()));
       return new FileMetrics(
           writer.getNumberOfRows(),
           file.finish(),

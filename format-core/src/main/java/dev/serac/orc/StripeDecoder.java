@@ -1,6 +1,5 @@
 package dev.serac.orc;
 
-import dev.serac.error.SeracException;
 import dev.serac.format.AbsentFields;
 import dev.serac.format.ReadRequest;
 import dev.serac.schema.DecimalType;
@@ -103,9 +102,7 @@ final class StripeDecoder {
     } else if (NumberDecoders.canRead(category, type)) {
       return NumberDecoders.of(stripe, stored, type, column);
     }
-    throw SeracException.invalid(
-        "it holds field %s as %s, which cannot be read as %s. Check the table's schema and name mapping.",
-        field.name(), stored, type);
+    throw ReadRequest.mismatch(field, stored);
   }
 
   private ValuesDecoder struct(TypeDescription stored, StructType type, StructColumn struct)

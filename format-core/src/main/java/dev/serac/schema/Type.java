@@ -58,6 +58,10 @@ public sealed interface Type extends Serializable
     return kind() == Kind.TIMESTAMP || kind() == Kind.TIMESTAMPTZ || hasNanoseconds();
   }
 
+  default boolean hasZone() {
+    return kind() == Kind.TIMESTAMPTZ || kind() == Kind.TIMESTAMPTZ_NS;
+  }
+
   default boolean hasNanoseconds() {
     return kind() == Kind.TIMESTAMP_NS || kind() == Kind.TIMESTAMPTZ_NS;
   }

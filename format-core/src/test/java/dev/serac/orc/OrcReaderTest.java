@@ -47,6 +47,7 @@ import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto.Stream.Kind;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.junit.jupiter.api.BeforeEach;
@@ -68,7 +69,7 @@ class OrcReaderTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"none", "zstd", "lz4"})
-  void skipsStripesAndRowGroupsInColumnsOfEveryEncoding(String codec) {
+  void skipsStripesAndRowGroupsInColumnsOfEveryEncoding(String codec) throws IOException {
     Schema schema =
         Schema.of(
             Field.required(1, "id", Primitive.LONG),
@@ -82,8 +83,15 @@ class OrcReaderTest {
         IntStream.range(0, 45_000).mapToObj(OrcReaderTest::variedRow).toList();
     write(
         schema,
-        Map.of("write.orc.compression-codec", codec, "write.orc.bloom.filter.columns", "id"),
+        Map.of(
+            "write.orc.compression-codec", codec, "write.orc.bloom.filter.columns", "ID, dropped"),
         List.of(rows.subList(0, 1000), rows.subList(1000, rows.size())));
+    try (InputFile file = STORAGE.open(path, Storage.UNKNOWN_LENGTH)) {
+      OrcFooter footer = new OrcFooter(file);
+      Stripe stripe = new Stripe(footer, footer.stripes().get(0));
+      assertThat(IntStream.range(0, 8).filter(id -> stripe.has(id, Kind.BLOOM_FILTER_UTF8)))
+          .containsExactly(1);
+    }
     Filter filter = Term.of(schema, "id").in(List.of(12_345, 44_000));
 
     ReadRequest request = ReadRequest.of(schema.struct(), filter);

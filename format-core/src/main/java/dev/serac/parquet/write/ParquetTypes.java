@@ -10,7 +10,6 @@ import static org.apache.parquet.format.Type.INT64;
 
 import dev.serac.schema.DecimalType;
 import dev.serac.schema.FixedType;
-import dev.serac.schema.Primitive;
 import dev.serac.schema.SpatialType;
 import dev.serac.schema.Type;
 import org.apache.parquet.format.ConvertedType;
@@ -71,7 +70,7 @@ final class ParquetTypes {
   }
 
   private static SchemaElement timestamp(Type type, SchemaElement element) {
-    boolean utc = type == Primitive.TIMESTAMPTZ || type == Primitive.TIMESTAMPTZ_NS;
+    boolean utc = type.hasZone();
     TimeUnit unit =
         type.hasNanoseconds()
             ? TimeUnit.NANOS(new NanoSeconds())
