@@ -1,12 +1,10 @@
 package dev.serac.format;
 
-import dev.serac.schema.FieldPath;
 import dev.serac.schema.Schema;
 import dev.serac.settings.Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Properties that end in a column's dotted name. */
 public final class ColumnSettings {
@@ -19,16 +17,12 @@ public final class ColumnSettings {
   public static Map<Integer, String> keys(Settings settings, String prefix, Schema schema) {
     Map<Integer, String> keys = new HashMap<>();
     for (String name : settings.under(prefix).keySet()) {
-      find(schema, name).ifPresent(path -> keys.put(path.field().id(), prefix + name));
+      schema.paths().stream()
+          .filter(path -> path.toString().equals(name))
+          .findFirst()
+          .or(() -> schema.find(List.of(name.split("\\."))))
+          .ifPresent(path -> keys.put(path.field().id(), prefix + name));
     }
     return keys;
-  }
-
-  /** The field that a property means by a dotted name. */
-  public static Optional<FieldPath> find(Schema schema, String name) {
-    return schema.paths().stream()
-        .filter(path -> path.toString().equals(name))
-        .findFirst()
-        .or(() -> schema.find(List.of(name.split("\\."))));
   }
 }

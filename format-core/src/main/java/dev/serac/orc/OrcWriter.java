@@ -3,24 +3,19 @@ package dev.serac.orc;
 import dev.serac.error.SeracException;
 import dev.serac.format.BatchChecker;
 import dev.serac.format.BatchWriter;
-import dev.serac.format.ColumnSettings;
 import dev.serac.format.FileMetrics;
 import dev.serac.format.MetricsCollector;
 import dev.serac.format.MetricsModes;
 import dev.serac.schema.NameMapping;
-import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
 import dev.serac.settings.Settings;
 import dev.serac.storage.OutputFile;
 import dev.serac.vector.Batch;
 import dev.serac.vector.Rows;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -62,8 +57,7 @@ public final class OrcWriter implements BatchWriter {
     TypeDescription schema = OrcTypes.of(type);
     columns = OrcTypes.columnsById(schema, NameMapping.EMPTY);
     vectors = schema.createRowBatchV2();
-    OrcFile.WriterOptions options =
-        options(properties).setSchema(schema).bloomFilterColumns(bloomFilterColumns(properties));
+    OrcFile.WriterOptions options = options(properties).setSchema(schema);
     try {
       // The library ends by closing its stream, which would discard the file.
       FSDataOutputStream stream = new FSDataOutputStream(CloseShieldOutputStream.wrap(file), null);
@@ -92,6 +86,7 @@ public final class OrcWriter implements BatchWriter {
         .memory(new MemoryManagerImpl(Long.MAX_VALUE))
         .stripeSize(properties.longAtLeast(1, PREFIX + "stripe-size-bytes", 64 << 20))
         .compress(properties.choice(PREFIX + "compression-codec", CompressionKind.ZLIB))
+        .bloomFilterColumns(properties.text(PREFIX + "bloom.filter.columns", ""))
         .bloomFilterFpp(
             properties
                 .parse(
@@ -105,16 +100,6 @@ public final class OrcWriter implements BatchWriter {
       return value;
     }
     throw new IllegalArgumentException(text);
-  }
-
-  /** The numbers of the columns to give bloom filters, less those that this file lacks. */
-  private String bloomFilterColumns(Settings properties) {
-    Schema schema = Schema.of(type);
-    return Arrays.stream(properties.text(PREFIX + "bloom.filter.columns", "").split(","))
-        .flatMap(name -> ColumnSettings.find(schema, name.strip()).stream())
-        .flatMap(path -> Stream.ofNullable(columns.get(path.field().id())))
-        .map(column -> Integer.toString(column.getId()))
-        .collect(Collectors.joining(","));
   }
 
   @Override
