@@ -1,0 +1,124 @@
+package dev.serac.spark.read;
+
+import dev.serac.metadata.Snapshot;
+import dev.serac.metadata.StatisticsFile;
+import dev.serac.metadata.TableMetadata;
+import dev.serac.scan.ScanFile;
+import dev.serac.schema.Field;
+import dev.serac.schema.Primitive;
+import dev.serac.schema.ReservedFields;
+import dev.serac.schema.StructType;
+import dev.serac.settings.Settings;
+import dev.serac.spark.convert.SparkTransforms;
+import dev.serac.spark.convert.SparkTypes;
+import dev.serac.spark.convert.SparkValues;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.connector.expressions.NamedReference;
+import org.apache.spark.sql.connector.read.Statistics;
+import org.apache.spark.sql.connector.read.colstats.ColumnStatistics;
+
+/** Estimates for Spark's optimizer. */
+record ScanStatistics(
+    OptionalLong sizeInBytes,
+    OptionalLong numRows,
+    Map<NamedReference, ColumnStatistics> columnStats)
+    implements Statistics {
+
+  private record Column(
+      OptionalLong distinctCount,
+      Optional<Object> min,
+      Optional<Object> max,
+      OptionalLong nullCount)
+      implements ColumnStatistics {}
+
+  static ScanStatistics of(Selection selection, StructType projection, boolean withColumns) {
+    long rows = 0;
+    long fileBytes = 0;
+    for (ScanFile file : selection.plan().files()) {
+      rows += file.liveRows().orElse(Math.max(0, file.file().recordCount()));
+      fileBytes += file.file().sizeInBytes();
+    }
+    double width = Math.max(1, SparkTypes.toSpark(projection).defaultSize());
+    double share =
+        Math.min(1, width / SparkTypes.toSpark(selection.source().schema()).defaultSize());
+    // Spark takes every string for 20 bytes, so the files' size guards against broadcasting long
+    // ones.
+    long bytes = (long) Math.max(rows * width, fileBytes * share);
+    return new ScanStatistics(
+        OptionalLong.of(bytes),
+        OptionalLong.of(rows),
+        withColumns ? columns(selection, projection) : Map.of());
+  }
+
+  private static Map<NamedReference, ColumnStatistics> columns(
+      Selection selection, StructType projection) {
+    List<Field> columns =
+        projection.fields().stream()
+            .filter(field -> field.type().isOrdered() && !ReservedFields.isReserved(field.id()))
+            .toList();
+    // Like the row count, these describe whole files: Spark estimates the filter's effect itself.
+    FileTotals totals =
+        new FileTotals(
+            selection
+                .scan()
+                .withStatistics(columns.stream().map(Field::id).collect(Collectors.toSet()))
+                .plan()
+                .files()
+                .stream()
+                .map(file -> new ScanFile(file.entry(), List.of(), true))
+                .toList());
+    Map<Integer, Long> distinct = distinctCounts(selection.source());
+    Map<NamedReference, ColumnStatistics> statistics = new HashMap<>();
+    for (Field column : columns) {
+      statistics.put(
+          SparkTransforms.reference(selection.source().schema().require(column.id())),
+          new Column(
+              unboxed(Optional.ofNullable(distinct.get(column.id()))),
+              bound(totals, column, false),
+              bound(totals, column, true),
+              unboxed(totals.nulls(column))));
+    }
+    return statistics;
+  }
+
+  /** Spark 3.5 fails on bounds of other types than those that it analyzes itself. */
+  private static Optional<Object> bound(FileTotals totals, Field column, boolean greatest) {
+    boolean usable =
+        !List.of(Primitive.TIME, Primitive.TIMESTAMP, Primitive.TIMESTAMP_NS)
+            .contains(column.type());
+    return totals
+        .extreme(column, greatest)
+        .filter(value -> usable)
+        .map(value -> SparkValues.toSpark(column.type(), value));
+  }
+
+  /** From the newest ancestor that has sketches. */
+  private static Map<Integer, Long> distinctCounts(ScanSource source) {
+    TableMetadata table = source.metadata();
+    Map<Integer, Long> counts = new HashMap<>();
+    for (Snapshot snapshot :
+        source.snapshot() == null ? List.<Snapshot>of() : table.ancestors(source.snapshot())) {
+      for (StatisticsFile file : table.statistics()) {
+        if (file.snapshotId() == snapshot.id()) {
+          file.blobs().stream()
+              .filter(blob -> blob.fieldIds().size() == 1)
+              .forEach(
+                  blob ->
+                      new Settings(blob.properties())
+                          .findLong("ndv")
+                          .ifPresent(count -> counts.putIfAbsent(blob.fieldIds().get(0), count)));
+        }
+      }
+    }
+    return counts;
+  }
+
+  private static OptionalLong unboxed(Optional<Long> value) {
+    return value.map(OptionalLong::of).orElse(OptionalLong.empty());
+  }
+}

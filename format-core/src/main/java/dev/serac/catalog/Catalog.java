@@ -1,0 +1,72 @@
+package dev.serac.catalog;
+
+import dev.serac.error.SeracException;
+import dev.serac.metadata.TableDefinition;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A set of named tables. It is thread-safe, and never caches which version of a table is current.
+ * What is missing or taken gives an error of kind {@code NOT_FOUND} or {@code ALREADY_EXISTS}.
+ */
+public interface Catalog extends AutoCloseable {
+  String name();
+
+  /** The namespaces directly under one; the empty list is the root. */
+  List<List<String>> namespaces(List<String> parent);
+
+  /** A namespace's properties, if it exists. */
+  Optional<Map<String, String>> findNamespace(List<String> namespace);
+
+  void createNamespace(List<String> namespace, Map<String, String> properties);
+
+  void alterNamespace(List<String> namespace, Map<String, String> updates, Set<String> removals);
+
+  /** Drops a namespace, which must be empty, and returns whether it existed. */
+  boolean dropNamespace(List<String> namespace);
+
+  List<TableName> tables(List<String> namespace);
+
+  /** The table's latest version, if it exists. */
+  Optional<Table> find(TableName name);
+
+  /** A table that files can be written for, and that comes to exist with its first commit. */
+  Table stageCreate(TableName name, TableDefinition definition);
+
+  /** Makes a proposed version current if the table is still as the proposal found it. */
+  Outcome swap(Proposal proposal);
+
+  /** Gives a name to the table that an existing metadata file describes. */
+  Table register(TableName name, String metadataFile);
+
+  void rename(TableName from, TableName to);
+
+  /** Forgets a table without deleting its data, and returns whether it existed. */
+  boolean drop(TableName name);
+
+  @Override
+  default void close() {}
+
+  default Table load(TableName name) {
+    return find(name)
+        .orElseThrow(
+            () -> SeracException.notFound("There is no table %s in catalog %s.", name, name()));
+  }
+
+  /** Creates an empty table. */
+  default Table create(TableName name, TableDefinition definition) {
+    Table staged = stageCreate(name, definition);
+    Outcome outcome = swap(Proposal.of(staged, List.of(), System.currentTimeMillis(), () -> {}));
+    if (outcome instanceof Outcome.Committed committed) {
+      return committed.table();
+    }
+    if (outcome instanceof Outcome.Unknown unknown) {
+      return find(name)
+          .filter(found -> found.metadata().uuid().equals(staged.metadata().uuid()))
+          .orElseThrow(() -> unknown.toException(staged));
+    }
+    throw staged.alreadyExists();
+  }
+}

@@ -1,0 +1,21 @@
+package dev.serac.catalog;
+
+import dev.serac.error.SeracException;
+
+/** Names of tables and namespaces as the names of folders. */
+public final class Folders {
+  private Folders() {}
+
+  /** Returns a name, unless as a folder it would lead elsewhere. */
+  public static String checked(String name) {
+    if (name.isBlank()
+        || name.equals(".")
+        || name.equals("..")
+        || name.chars().anyMatch(c -> c == '/' || c == '\\' || Character.isISOControl(c))) {
+      throw SeracException.invalid(
+          "'%s' cannot be the name of a folder. Use a name without slashes or control characters.",
+          name);
+    }
+    return name;
+  }
+}

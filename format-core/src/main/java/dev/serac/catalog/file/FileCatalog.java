@@ -1,0 +1,270 @@
+package dev.serac.catalog.file;
+
+import dev.serac.catalog.Catalog;
+import dev.serac.catalog.Folders;
+import dev.serac.catalog.MetadataFiles;
+import dev.serac.catalog.Outcome;
+import dev.serac.catalog.Proposal;
+import dev.serac.catalog.Table;
+import dev.serac.catalog.TableName;
+import dev.serac.error.SeracException;
+import dev.serac.metadata.MetadataWriter;
+import dev.serac.metadata.TableDefinition;
+import dev.serac.metadata.TableMetadata;
+import dev.serac.settings.Settings;
+import dev.serac.storage.FileInfo;
+import dev.serac.storage.Storage;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A warehouse folder, with a folder for each namespace and table. A name made by {@link #atPath}
+ * reaches a table anywhere.
+ */
+public final class FileCatalog implements Catalog {
+  /** Hides a dropped namespace whose folder still holds the files of dropped tables. */
+  private static final String DROPPED = ".dropped";
+
+  private static final List<String> BY_PATH = List.of("");
+
+  private final String name;
+  private final String warehouse;
+  private final Storage storage;
+  private final Settings settings;
+
+  public FileCatalog(String name, String warehouse, Storage storage, Settings settings) {
+    this.name = name;
+    this.warehouse = withoutTrailingSlash(warehouse);
+    this.storage = storage;
+    this.settings = settings;
+  }
+
+  /** Names a table by its folder, or by a metadata file, which is then read-only. */
+  public static TableName atPath(String path) {
+    return new TableName(BY_PATH, withoutTrailingSlash(path));
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public List<List<String>> namespaces(List<String> parent) {
+    return children(parent)
+        .map(child -> Stream.concat(parent.stream(), Stream.of(child)).toList())
+        .filter(this::isNamespace)
+        .toList();
+  }
+
+  @Override
+  public Optional<Map<String, String>> findNamespace(List<String> namespace) {
+    return isNamespace(namespace)
+        ? Optional.of(Map.of("location", folderOf(namespace)))
+        : Optional.empty();
+  }
+
+  @Override
+  public void createNamespace(List<String> namespace, Map<String, String> properties) {
+    refuseProperties(namespace, properties.keySet());
+    if (isNamespace(namespace) || holdsTable(namespace)) {
+      throw SeracException.alreadyExists(
+          "%s is already a namespace or a table's folder. Choose another name.",
+          folderOf(namespace));
+    }
+    storage.createFolder(folderOf(namespace));
+    storage.delete(List.of(folderOf(namespace) + "/" + DROPPED));
+  }
+
+  @Override
+  public void alterNamespace(
+      List<String> namespace, Map<String, String> updates, Set<String> removals) {
+    requireNamespace(namespace);
+    refuseProperties(namespace, updates.keySet());
+  }
+
+  @Override
+  public boolean dropNamespace(List<String> namespace) {
+    if (namespace.isEmpty() || !isNamespace(namespace)) {
+      return false;
+    }
+    if (!tables(namespace).isEmpty() || !namespaces(namespace).isEmpty()) {
+      throw SeracException.invalid(
+          "Namespace %s is not empty. Drop what it holds first.", String.join(".", namespace));
+    }
+    String folder = folderOf(namespace);
+    if (storage.list(folder).isEmpty()) {
+      storage.delete(List.of(folder + "/"));
+    } else {
+      storage.overwrite(folder + "/" + DROPPED, new byte[0]);
+    }
+    return true;
+  }
+
+  @Override
+  public List<TableName> tables(List<String> namespace) {
+    return children(namespace)
+        .map(child -> new TableName(namespace, child))
+        .filter(table -> !folder(table).versions().isEmpty())
+        .toList();
+  }
+
+  @Override
+  public Optional<Table> find(TableName table) {
+    Optional<TableMetadata> metadata =
+        table.namespace().equals(BY_PATH)
+            ? PathTables.load(storage, table.name())
+            : folder(table).load();
+    return metadata.map(found -> Table.loaded(this, table, storage, found));
+  }
+
+  @Override
+  public Table stageCreate(TableName table, TableDefinition definition) {
+    TableFolder folder = folder(table);
+    Table staged =
+        Table.toCreate(
+            this,
+            table,
+            storage,
+            definition
+                .inCatalog(settings)
+                .creation(UUID.randomUUID().toString(), folder.location()));
+    checkLayout(staged, staged.metadata(), folder.location());
+    if (!folder.versions().isEmpty()) {
+      throw staged.alreadyExists();
+    }
+    if (!table.namespace().equals(BY_PATH)) {
+      storage.delete(List.of(folderOf(table.namespace()) + "/" + DROPPED));
+    }
+    return staged;
+  }
+
+  @Override
+  public Outcome swap(Proposal proposal) {
+    Table table = proposal.table();
+    TableFolder folder = folder(table.name());
+    TableMetadata base = proposal.base();
+    if (base != null && !folder.holds(base)) {
+      throw SeracException.invalid(
+          "%s is read-only, because its versions are kept by another catalog or it was opened by a metadata file. Write to it by name.",
+          table.name().name());
+    }
+    checkLayout(table, proposal.next(), base == null ? folder.location() : base.location());
+    return folder.swap(proposal);
+  }
+
+  @Override
+  public Table register(TableName table, String metadataFile) {
+    TableFolder folder = folder(table);
+    TableMetadata metadata = MetadataFiles.read(storage, metadataFile);
+    if (!folder.versions().isEmpty()
+        || !storage.publish(folder.file(1, false), MetadataWriter.write(metadata, false))) {
+      throw Table.loaded(this, table, storage, metadata).alreadyExists();
+    }
+    return load(table);
+  }
+
+  @Override
+  public void rename(TableName from, TableName to) {
+    throw SeracException.unsupported(
+        "Cannot rename %s: in a file catalog a table's name is its folder. Copy it with CREATE TABLE AS SELECT.",
+        from);
+  }
+
+  /**
+   * The last version stays as {@code metadata/dropped-UUID.json}, from which it can be registered.
+   */
+  @Override
+  public boolean drop(TableName table) {
+    TableFolder folder = folder(table);
+    List<String> versions = folder.versions();
+    boolean existed = !versions.isEmpty();
+    // Oldest first, so that the table is whole until it is gone; and again if a commit slipped in.
+    for (; !versions.isEmpty(); versions = folder.versions()) {
+      List<String> ordered =
+          versions.stream().sorted(Comparator.comparingLong(TableFolder::versionOf)).toList();
+      String last = ordered.get(ordered.size() - 1);
+      storage.write(
+          folder.location() + "/metadata/dropped-" + UUID.randomUUID() + ".json",
+          storage.readAll(last, Storage.UNKNOWN_LENGTH));
+      storage.delete(ordered.subList(0, ordered.size() - 1));
+      storage.delete(List.of(last, folder.hintFile()));
+    }
+    return existed;
+  }
+
+  /** Other engines find a table only in its own folder. */
+  private static void checkLayout(Table table, TableMetadata next, String location) {
+    if (!plain(next.location()).equals(plain(location))
+        || next.properties().containsKey("write.metadata.path")) {
+      throw SeracException.unsupported(
+          "A file catalog keeps the metadata of %s in %s. Leave out LOCATION and write.metadata.path; write.data.path can move the data.",
+          table, location);
+    }
+  }
+
+  private void refuseProperties(List<String> namespace, Set<String> keys) {
+    if (!keys.isEmpty()) {
+      throw SeracException.unsupported(
+          "A file catalog cannot store %s for namespace %s. Leave them out, or use another type of catalog.",
+          keys, String.join(".", namespace));
+    }
+  }
+
+  private Stream<String> children(List<String> namespace) {
+    requireNamespace(namespace);
+    return storage.list(folderOf(namespace)).stream()
+        .filter(FileInfo::folder)
+        .map(FileInfo::name)
+        .sorted();
+  }
+
+  private void requireNamespace(List<String> namespace) {
+    if (!isNamespace(namespace)) {
+      throw SeracException.notFound(
+          "There is no namespace %s in catalog %s.", String.join(".", namespace), name);
+    }
+  }
+
+  private boolean isNamespace(List<String> namespace) {
+    String folder = folderOf(namespace);
+    return namespace.isEmpty()
+        || (storage.stat(folder).filter(FileInfo::folder).isPresent()
+            && !storage.isFile(folder + "/" + DROPPED)
+            && !holdsTable(namespace));
+  }
+
+  /** Whether a folder is, or once was, a table's. */
+  private boolean holdsTable(List<String> path) {
+    return storage.list(folderOf(path) + "/metadata").stream().anyMatch(entry -> !entry.folder());
+  }
+
+  private String folderOf(List<String> namespace) {
+    return warehouse
+        + namespace.stream()
+            .map(level -> "/" + Folders.checked(level))
+            .collect(Collectors.joining());
+  }
+
+  private TableFolder folder(TableName table) {
+    return new TableFolder(
+        storage,
+        table.namespace().equals(BY_PATH)
+            ? table.name()
+            : folderOf(table.namespace()) + "/" + Folders.checked(table.name()));
+  }
+
+  private static String plain(String path) {
+    return path.replaceFirst("^file:/+", "/");
+  }
+
+  private static String withoutTrailingSlash(String path) {
+    return path.replaceFirst("/+$", "");
+  }
+}

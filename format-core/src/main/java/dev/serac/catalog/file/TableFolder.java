@@ -1,0 +1,163 @@
+package dev.serac.catalog.file;
+
+import dev.serac.catalog.MetadataFiles;
+import dev.serac.catalog.Outcome;
+import dev.serac.catalog.Proposal;
+import dev.serac.catalog.Table;
+import dev.serac.error.SeracException;
+import dev.serac.metadata.MetadataWriter;
+import dev.serac.metadata.TableMetadata;
+import dev.serac.metadata.TableProperties;
+import dev.serac.storage.FileInfo;
+import dev.serac.storage.Storage;
+import dev.serac.storage.Workers;
+import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table whose versions are the files {@code metadata/vN.metadata.json}; the highest is current.
+ */
+record TableFolder(Storage storage, String location) {
+  private static final Pattern NUMBERED =
+      Pattern.compile("(?:^|/)v(\\d{1,18})(?:\\.gz)?\\.metadata\\.json(?:\\.gz)?$");
+
+  /** The latest version. The hint saves a listing, but may be stale, empty or missing. */
+  Optional<TableMetadata> load() {
+    long hinted = hint();
+    if (hinted > 0) {
+      List<Supplier<Optional<?>>> probes =
+          List.of(
+              () -> read(file(hinted, false)),
+              () -> Optional.of(file(hinted + 1, false)).filter(storage::isFile),
+              () -> Optional.of(file(hinted + 1, true)).filter(storage::isFile));
+      List<Optional<?>> found = Workers.LOCAL.map(probes, Supplier::get);
+      if (found.get(1).isEmpty() && found.get(2).isEmpty()) {
+        Optional<TableMetadata> current =
+            found.get(0).map(TableMetadata.class::cast).or(() -> read(file(hinted, true)));
+        if (current.isPresent()) {
+          return current;
+        }
+      }
+    }
+    // A listed file can be pruned before it is read, and then a newer one exists.
+    return versions().stream()
+        .max(Comparator.comparingLong(TableFolder::versionOf))
+        .flatMap(newest -> read(newest).or(this::load));
+  }
+
+  List<String> versions() {
+    return storage.list(location + "/metadata").stream()
+        .map(FileInfo::path)
+        .filter(path -> versionOf(path) > 0)
+        .toList();
+  }
+
+  /** Whether a version is one of this folder's, and so can be succeeded here. */
+  boolean holds(TableMetadata version) {
+    String file = Objects.requireNonNull(version.metadataFile());
+    return file.startsWith(location + "/metadata/") && versionOf(file) > 0;
+  }
+
+  Outcome swap(Proposal proposal) {
+    TableMetadata base = proposal.base();
+    if (!isStillThere(base)) {
+      return new Outcome.Rejected();
+    }
+    long version = base == null ? 1 : versionOf(Objects.requireNonNull(base.metadataFile())) + 1;
+    // Rivals must contend for one name, so it follows the version that they share.
+    boolean gzip = base != null && TableProperties.gzipsMetadata(base.settings());
+    String file = file(version, gzip);
+    byte[] bytes = MetadataWriter.write(proposal.next(), gzip);
+    proposal.awaitFiles().run();
+    try {
+      if (!storage.publish(file, bytes)) {
+        return new Outcome.Rejected();
+      }
+      if (base != null
+          && TableProperties.deletesOldMetadata(base.settings())
+          && !isStillThere(base)) {
+        return new Outcome.Unknown(
+            SeracException.conflict("%s may have taken the name of a pruned version", file));
+      }
+    } catch (RuntimeException | Error e) {
+      if (e instanceof SeracException own && own.kind() == SeracException.Kind.UNSUPPORTED) {
+        throw own;
+      }
+      return new Outcome.Unknown(e);
+    }
+    MetadataFiles.afterCommit(
+        "update the version hint",
+        proposal,
+        () ->
+            storage.overwrite(hintFile(), Long.toString(version).getBytes(StandardCharsets.UTF_8)));
+    MetadataFiles.prune(proposal);
+    Table table = proposal.table();
+    return new Outcome.Committed(
+        Table.loaded(
+            table.catalog(),
+            table.name(),
+            storage,
+            MetadataFiles.remember(file, bytes, proposal.next())));
+  }
+
+  /**
+   * A free name is not enough: the table may have been dropped, or have moved on and pruned that
+   * version. Pruning goes oldest first, so in both cases the base is gone as well.
+   */
+  private boolean isStillThere(@Nullable TableMetadata base) {
+    if (base == null) {
+      return versions().isEmpty();
+    }
+    return read(Objects.requireNonNull(base.metadataFile()))
+        .filter(stored -> stored.uuid().equals(base.uuid()))
+        .isPresent();
+  }
+
+  String hintFile() {
+    return location + "/metadata/version-hint.text";
+  }
+
+  private long hint() {
+    String text =
+        ifExists(
+                () ->
+                    new String(
+                        storage.readAll(hintFile(), Storage.UNKNOWN_LENGTH),
+                        StandardCharsets.UTF_8))
+            .orElse("")
+            .strip();
+    return text.matches("\\d{1,18}") ? Long.parseLong(text) : 0;
+  }
+
+  private Optional<TableMetadata> read(String file) {
+    return ifExists(() -> MetadataFiles.read(storage, file));
+  }
+
+  String file(long version, boolean gzip) {
+    return location + "/metadata/v" + version + (gzip ? ".gz" : "") + ".metadata.json";
+  }
+
+  /** Zero for any other kind of file. */
+  static long versionOf(String path) {
+    Matcher name = NUMBERED.matcher(path);
+    return name.find() ? Long.parseLong(name.group(1)) : 0;
+  }
+
+  private static <T> Optional<T> ifExists(Supplier<T> read) {
+    try {
+      return Optional.of(read.get());
+    } catch (SeracException e) {
+      if (e.kind() == SeracException.Kind.NOT_FOUND) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+}
