@@ -65,6 +65,28 @@ public final class BytesColumn extends Column {
     data = shared;
   }
 
+  /** Switches to the plain form, keeping the values. No row may be null. */
+  public void dropDictionary() {
+    BytesColumn values = dictionary;
+    if (values != null) {
+      dictionary = null;
+      resolve(values, 0);
+    }
+  }
+
+  /**
+   * Turns the rows from {@code from} on, which hold ids, into slices of one copy of a dictionary. A
+   * copy for each row could be far larger.
+   */
+  public void resolve(BytesColumn values, int from) {
+    int offset = allocate(values.dataSize);
+    System.arraycopy(values.data, 0, data, offset, values.dataSize);
+    for (int row = from; row < size(); row++) {
+      lengths[row] = values.lengths[starts[row]];
+      starts[row] = offset + values.starts[starts[row]];
+    }
+  }
+
   /** Makes room for {@code length} more bytes in {@link #data} and returns their offset. */
   public int allocate(int length) {
     int start = dataSize;

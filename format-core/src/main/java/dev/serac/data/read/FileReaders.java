@@ -6,6 +6,7 @@ import dev.serac.format.BatchReader;
 import dev.serac.format.ReadRequest;
 import dev.serac.manifest.ContentFile;
 import dev.serac.orc.OrcReader;
+import dev.serac.parquet.ParquetReader;
 import dev.serac.storage.InputFile;
 import dev.serac.storage.Storage;
 
@@ -15,9 +16,10 @@ public final class FileReaders {
 
   public static BatchReader open(Storage storage, ContentFile file, ReadRequest request) {
     return switch (file.format()) {
+      case PARQUET -> ParquetReader.open(input(storage, file), request);
       case ORC -> OrcReader.open(input(storage, file), request);
       case AVRO -> AvroReader.open(input(storage, file), request);
-      default ->
+      case PUFFIN ->
           throw SeracException.corrupt(
               "The table lists %s as a file of rows in %s format. Roll it back to a version that does not.",
               file.path(), file.format());

@@ -1,0 +1,132 @@
+package dev.serac.parquet.read;
+
+import dev.serac.parquet.read.FileField.Levels;
+import dev.serac.vector.Column;
+import dev.serac.vector.ListColumn;
+import java.util.Arrays;
+
+/**
+ * The definition and repetition levels of one leaf in a batch, from which the nulls and lengths of
+ * every field above it follow.
+ */
+final class Entries {
+  private final Levels leaf;
+  private int[] definitions = new int[0];
+  private int[] repetitions = new int[0];
+  private boolean[] nulls = new boolean[0];
+  private int size;
+
+  /** While each entry has a value, which is usual, the definitions are not written down. */
+  private boolean complete;
+
+  Entries(Levels leaf) {
+    this.leaf = leaf;
+  }
+
+  void clear() {
+    size = 0;
+    complete = true;
+  }
+
+  /** Adds the next entries of a page, and returns how many of them have a value. */
+  int add(RleDecoder pageDefinitions, int[] pageRepetitions, int offset, int count) {
+    int start = size;
+    size = Math.addExact(start, count);
+    if (leaf.isRepeated()) {
+      repetitions = withRoom(repetitions);
+      System.arraycopy(pageRepetitions, offset, repetitions, start, count);
+    }
+    int present = leaf.present();
+    if (present == 0 || pageDefinitions.skipIfAll(present, count)) {
+      if (!complete) {
+        definitions = withRoom(definitions);
+        Arrays.fill(definitions, start, size, present);
+      }
+      return count;
+    }
+    writeDown(start);
+    int[] levels = definitions;
+    pageDefinitions.read(levels, start, count);
+    int absent = 0;
+    for (int i = start; i < start + count; i++) {
+      absent += (levels[i] - present) >>> 31;
+    }
+    return count - absent;
+  }
+
+  private void writeDown(int count) {
+    definitions = withRoom(definitions);
+    if (complete) {
+      Arrays.fill(definitions, 0, count, leaf.present());
+      complete = false;
+    }
+  }
+
+  private int[] withRoom(int[] levels) {
+    return levels.length >= size
+        ? levels
+        : Arrays.copyOf(levels, Math.max(size, 2 * levels.length));
+  }
+
+  /** Sizes the column of a field at or above the leaf, and marks its nulls. */
+  void shape(Levels field, Column column) {
+    boolean outer = field.repetition() < leaf.repetition();
+    if (complete && !outer) {
+      column.resize(size);
+      return;
+    }
+    writeDown(size);
+    if (nulls.length <= size) {
+      nulls = new boolean[definitions.length + 1];
+    }
+    int rows = 0;
+    int anyNull = 0;
+    for (int i = 0; i < size; i++) {
+      int isNull = (definitions[i] - field.present()) >>> 31;
+      int isRow = isRow(field, outer ? repetitions[i] : 0, definitions[i]);
+      nulls[rows] = isNull != 0;
+      anyNull |= isNull & isRow;
+      rows += isRow;
+    }
+    column.resize(rows);
+    if (anyNull != 0) {
+      System.arraycopy(nulls, 0, column.nulls(), 0, rows);
+    }
+  }
+
+  /** Gives each row of a list its elements, and returns their number. */
+  int slice(Levels list, ListColumn column) {
+    Levels element = list.ofElements();
+    int[] starts = column.starts();
+    int rows = column.size();
+    int row = 0;
+    int elements = 0;
+    for (int i = 0; i < size; i++) {
+      if (row < rows) {
+        starts[row] = elements;
+      }
+      row += isRow(list, repetitions[i], definitions[i]);
+      elements += isRow(element, repetitions[i], definitions[i]);
+    }
+    int[] lengths = column.lengths();
+    for (row = 0; row < rows; row++) {
+      lengths[row] = (row + 1 < rows ? starts[row + 1] : elements) - starts[row];
+    }
+    return elements;
+  }
+
+  /** Whether an optional field is null in a row where its parent is not. */
+  boolean hasOwnNull(Levels field) {
+    for (int i = 0; !complete && i < size; i++) {
+      if (definitions[i] == field.present() - 1) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** One if an entry starts a row of a field, else zero; lengths are too random to branch on. */
+  private static int isRow(Levels field, int repetition, int definition) {
+    return ~((field.repetition() - repetition) | (definition - field.reached())) >>> 31;
+  }
+}
