@@ -18,12 +18,28 @@ public final class FileReaders {
     return switch (file.format()) {
       case PARQUET -> ParquetReader.open(input(storage, file), request);
       case ORC -> OrcReader.open(input(storage, file), request);
-      case AVRO -> AvroReader.open(input(storage, file), request);
+      case AVRO -> AvroReader.open(completeAvro(input(storage, file), file), request);
       case PUFFIN ->
           throw SeracException.corrupt(
               "The table lists %s as a file of rows in %s format. Roll it back to a version that does not.",
               file.path(), file.format());
     };
+  }
+
+  /** Avro has no footer, so only its entry can tell that a file was cut between two blocks. */
+  private static InputFile completeAvro(InputFile input, ContentFile file) {
+    try {
+      if (input.length() != file.sizeInBytes()) {
+        long found = AvroReader.metrics(input).recordCount();
+        if (found < file.recordCount()) {
+          throw SeracException.corrupt("it holds %d of %d rows", found, file.recordCount());
+        }
+      }
+      return input;
+    } catch (RuntimeException e) {
+      input.close();
+      throw SeracException.inFile(file.path(), e);
+    }
   }
 
   static InputFile input(Storage storage, ContentFile file) {

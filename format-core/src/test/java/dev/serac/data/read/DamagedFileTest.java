@@ -40,6 +40,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -102,6 +103,19 @@ class DamagedFileTest {
     FileMetrics metrics = write(format, DeleteLoader.POSITION_DELETE, rows, Settings.EMPTY);
     ContentFile file = ContentFile.positionDeletes(path, format, PARTITION, metrics, "data");
     fuzz(attempt -> deadPositions(file, attempt), false);
+  }
+
+  @Test
+  void anAvroFileCutBetweenBlocksIsRefused() throws IOException {
+    StructType type = SCHEMA.select(Set.of(1));
+    FileMetrics metrics = write(FileFormat.AVRO, type, List.of(List.of(1)), Settings.EMPTY);
+    ContentFile file = ContentFile.data(path, FileFormat.AVRO, PARTITION, metrics, null);
+    byte[] intact = Files.readAllBytes(Path.of(path));
+    for (int length = 0; length < intact.length; length++) {
+      Files.write(Path.of(path), Arrays.copyOf(intact, length));
+      assertThatThrownBy(() -> FileReaders.open(STORAGE, file, ReadRequest.of(type)))
+          .hasMessageContaining(path);
+    }
   }
 
   @Test
