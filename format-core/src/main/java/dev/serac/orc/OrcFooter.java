@@ -2,8 +2,8 @@ package dev.serac.orc;
 
 import dev.serac.error.SeracException;
 import dev.serac.storage.InputFile;
+import dev.serac.storage.TailCachedFile;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcFile;
@@ -14,28 +14,21 @@ import org.apache.orc.impl.ReaderImpl;
 
 /** An ORC file's schema, stripes and statistics, and access to its streams. */
 final class OrcFooter {
-  /** A file up to this size is read in one piece. */
-  private static final int SMALL_FILE_BYTES = 1 << 20;
-
-  private static final int TAIL_GUESS_BYTES = 64 << 10;
   private static final int MAX_CHUNK_BYTES = 1 << 23;
 
   private final InputFile file;
-  private final byte[] tail;
   private final OrcProto.PostScript postScript;
   private final long footerOffset;
   private final OrcProto.Footer footer;
   private final TypeDescription schema;
   private final boolean rebasesCalendar;
 
-  OrcFooter(InputFile file) throws IOException {
-    this.file = file;
+  OrcFooter(InputFile source) throws IOException {
+    file = new TailCachedFile(source);
     long length = file.length();
-    long tailLength = length <= SMALL_FILE_BYTES ? length : TAIL_GUESS_BYTES;
-    tail = file.read(length - tailLength, tailLength);
-    int postScriptLength = read(length - 1, 1)[0] & 0xFF;
+    int postScriptLength = file.read(length - 1, 1)[0] & 0xFF;
     long postScriptOffset = length - 1 - postScriptLength;
-    postScript = OrcProto.PostScript.parseFrom(read(postScriptOffset, postScriptLength));
+    postScript = OrcProto.PostScript.parseFrom(file.read(postScriptOffset, postScriptLength));
     if (!OrcFile.MAGIC.equals(postScript.getMagic())
         || Long.compareUnsigned(postScript.getCompressionBlockSize(), MAX_CHUNK_BYTES) > 0) {
       throw SeracException.corrupt("it does not end like an ORC file");
@@ -112,21 +105,12 @@ final class OrcFooter {
   /** A stream whose bytes are read when it is first used. */
   OrcStream stream(long offset, long length) {
     return new OrcStream(
-        () -> read(offset, length),
+        () -> file.read(offset, length),
         CompressionKind.valueOf(postScript.getCompression().name()),
         ReaderImpl.getCompressionBlockSize(postScript));
   }
 
   void prefetch(List<InputFile.Range> ranges) {
-    if (tail.length < file.length()) {
-      file.prefetch(ranges);
-    }
-  }
-
-  private byte[] read(long offset, long length) {
-    long inTail = offset - (file.length() - tail.length);
-    return inTail >= 0 && length >= 0 && length <= tail.length - inTail
-        ? Arrays.copyOfRange(tail, (int) inTail, (int) (inTail + length))
-        : file.read(offset, length);
+    file.prefetch(ranges);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.serac.error.SeracException;
 import dev.serac.storage.InputFile;
+import dev.serac.storage.TailCachedFile;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.ColumnChunk;

@@ -1,10 +1,9 @@
-package dev.serac.parquet.read;
+package dev.serac.storage;
 
-import dev.serac.storage.InputFile;
 import java.util.List;
 
 /** A file whose end, with the footer and often the page indexes, or all of it, is in memory. */
-final class TailCachedFile implements InputFile {
+public final class TailCachedFile implements InputFile {
   private static final int TAIL_LENGTH = 64 << 10;
   private static final int SMALL_FILE_LENGTH = 256 << 10;
 
@@ -12,7 +11,7 @@ final class TailCachedFile implements InputFile {
   private final long tailStart;
   private final byte[] tail;
 
-  TailCachedFile(InputFile file) {
+  public TailCachedFile(InputFile file) {
     this.file = file;
     this.tailStart = file.length() <= SMALL_FILE_LENGTH ? 0 : file.length() - TAIL_LENGTH;
     this.tail = file.read(tailStart, file.length() - tailStart);
