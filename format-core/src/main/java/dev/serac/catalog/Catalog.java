@@ -46,6 +46,15 @@ public interface Catalog extends AutoCloseable {
   /** Forgets a table without deleting its data, and returns whether it existed. */
   boolean drop(TableName name);
 
+  /** Drops a table for good. Its files go only once no name leads to them. */
+  default boolean purge(TableName name, Runnable deleteFiles) {
+    boolean existed = drop(name);
+    if (existed) {
+      deleteFiles.run();
+    }
+    return existed;
+  }
+
   @Override
   default void close() {}
 

@@ -182,7 +182,34 @@ public final class FileCatalog implements Catalog {
    */
   @Override
   public boolean drop(TableName table) {
+    return drop(folder(table), true);
+  }
+
+  @Override
+  public boolean purge(TableName table, Runnable deleteFiles) {
     TableFolder folder = folder(table);
+    boolean existed = drop(folder, false);
+    if (existed) {
+      deleteFiles.run();
+      // What is left of the folder would otherwise pass for a namespace.
+      deleteIfEmpty(folder.location());
+    }
+    return existed;
+  }
+
+  /** Deletes the folders in a tree that hold no file, and returns whether that was all of it. */
+  private boolean deleteIfEmpty(String folder) {
+    boolean empty = true;
+    for (FileInfo entry : storage.list(folder)) {
+      empty &= entry.folder() && deleteIfEmpty(entry.path());
+    }
+    if (empty) {
+      storage.delete(List.of(withoutTrailingSlash(folder) + "/"));
+    }
+    return empty;
+  }
+
+  private boolean drop(TableFolder folder, boolean keepLast) {
     List<String> versions = folder.versions();
     boolean existed = !versions.isEmpty();
     // Oldest first, so that the table is whole until it is gone; and again if a commit slipped in.
@@ -190,9 +217,11 @@ public final class FileCatalog implements Catalog {
       List<String> ordered =
           versions.stream().sorted(Comparator.comparingLong(TableFolder::versionOf)).toList();
       String last = ordered.get(ordered.size() - 1);
-      storage.write(
-          folder.location() + "/metadata/dropped-" + UUID.randomUUID() + ".json",
-          storage.readAll(last, Storage.UNKNOWN_LENGTH));
+      if (keepLast) {
+        storage.write(
+            folder.location() + "/metadata/dropped-" + UUID.randomUUID() + ".json",
+            storage.readAll(last, Storage.UNKNOWN_LENGTH));
+      }
       storage.delete(ordered.subList(0, ordered.size() - 1));
       storage.delete(List.of(last, folder.hintFile()));
     }
