@@ -1,7 +1,5 @@
 package dev.serac.filter;
 
-import dev.serac.partition.Plain;
-import dev.serac.partition.Transform;
 import dev.serac.schema.Values;
 import java.util.Comparator;
 import java.util.List;
@@ -19,20 +17,6 @@ public record Predicate(Term term, ValueSet values, Truth onNull) implements Fil
         .get(0)
         .term
         .is(ValueSet.intersection(parts.stream().map(Predicate::values).toList()), onNull);
-  }
-
-  /** Whether rows whose field has the same image under a transform all get the same answer. */
-  public boolean isDecidedBy(Transform transform) {
-    if (transform == Plain.VOID || transform instanceof Transform.Unknown) {
-      return false;
-    }
-    return term.transform().equals(transform)
-        || (term.transform() == Plain.IDENTITY
-            && ValueSet.intersection(
-                    List.of(
-                        Projection.through(values, transform),
-                        Projection.through(values.complement(), transform)))
-                .isEmpty());
   }
 
   public boolean matchesNull() {

@@ -66,6 +66,6 @@ public record Inspection(
 
   /** Runs a step on each manifest, on the driver or on executors. */
   <R> List<R> map(List<ManifestFile> files, Workers.Step<ManifestFile, R> step) {
-    return workers.apply(files.stream().mapToLong(ManifestFile::length).sum()).map(files, step);
+    return workers.apply(ManifestFile.totalLength(files)).map(files, step);
   }
 }

@@ -59,6 +59,10 @@ public record ManifestFile(
     partitions = List.copyOf(partitions);
   }
 
+  public static long totalLength(List<ManifestFile> files) {
+    return files.stream().mapToLong(ManifestFile::length).sum();
+  }
+
   public boolean mayHaveLiveFiles() {
     return added.mayHaveFiles() || existing.mayHaveFiles();
   }

@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one table's manifest lists and manifests. It is thread-safe and travels to executors. */
@@ -158,8 +159,7 @@ public final class Manifests implements Serializable {
     Set<FileBounds.Subject> subjects = new HashSet<>();
     for (Predicate predicate : filter.predicates()) {
       Term term = predicate.term();
-      if (partitionFieldsOf(file, term).stream()
-          .noneMatch(field -> field.transform() == Plain.IDENTITY)) {
+      if (!isPartitionValue(file, term)) {
         fields
             .find(term.fieldId())
             .map(
@@ -176,16 +176,14 @@ public final class Manifests implements Serializable {
     return !path.steps().subList(0, path.steps().size() - 1).stream().allMatch(Field::required);
   }
 
-  /** The partition fields by which a manifest's entries are pruned for a term. */
-  public List<PartitionField> partitionFieldsOf(ManifestFile file, Term term) {
+  private boolean isPartitionValue(ManifestFile file, Term term) {
     List<PartitionField> all = spec(file).fields();
     List<Field> types = partitionType(file).fields();
-    List<PartitionField> derived = new ArrayList<>();
-    for (int i = 0; i < all.size(); i++) {
-      if (all.get(i).derivesFrom(term.fieldId(), term.sourceType(), types.get(i).type())) {
-        derived.add(all.get(i));
-      }
-    }
-    return derived;
+    return IntStream.range(0, all.size())
+        .anyMatch(
+            i ->
+                all.get(i).transform() == Plain.IDENTITY
+                    && all.get(i)
+                        .derivesFrom(term.fieldId(), term.sourceType(), types.get(i).type()));
   }
 }

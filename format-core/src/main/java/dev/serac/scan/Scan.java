@@ -2,7 +2,6 @@ package dev.serac.scan;
 
 import dev.serac.deletes.DeleteIndex;
 import dev.serac.filter.Filter;
-import dev.serac.filter.Predicate;
 import dev.serac.filter.Pruner;
 import dev.serac.filter.Truth;
 import dev.serac.manifest.ManifestEntry;
@@ -12,10 +11,9 @@ import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.storage.Storage;
 import dev.serac.storage.Workers;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,29 +67,13 @@ public final class Scan {
     return new Scan(table, manifests, snapshot, filter, statistics, true);
   }
 
-  /**
-   * Whether partition values alone decide a filter, under every spec that the snapshot's data uses.
-   * If so, it is true of every row in the files planned for it.
-   */
-  public boolean isDecidedByPartitions(Filter candidate) {
-    Map<Integer, ManifestFile> bySpec = new HashMap<>();
-    live(listed(), false).forEach(file -> bySpec.putIfAbsent(file.specId(), file));
-    return bySpec.values().stream()
-        .allMatch(file -> candidate.predicates().stream().allMatch(leaf -> decides(file, leaf)));
-  }
-
-  private boolean decides(ManifestFile file, Predicate predicate) {
-    return manifests.partitionFieldsOf(file, predicate.term()).stream()
-        .anyMatch(field -> predicate.isDecidedBy(field.transform()));
-  }
-
   /** Plans on this machine's threads. */
   public ScanPlan plan() {
-    return plan(Workers.LOCAL);
+    return plan(bytes -> Workers.LOCAL);
   }
 
-  /** Plans with {@code workers} reading the data manifests. */
-  public ScanPlan plan(Workers workers) {
+  /** Plans with the workers that are chosen for the total length of the data manifests to read. */
+  public ScanPlan plan(LongFunction<Workers> workers) {
     List<ManifestFile> listed = listed();
     Pruner pruner = new Pruner(filter);
     List<ManifestFile> data = manifests.mayMatch(live(listed, false), pruner);
@@ -102,7 +84,7 @@ public final class Scan {
     List<ManifestEntry> deleteFiles = flatten(Workers.LOCAL.map(deletes, finder::find));
     FileFinder step =
         new FileFinder(manifests, filter, statistics, DeleteIndex.of(table, deleteFiles));
-    List<ScanFile> files = flatten(workers.map(data, step));
+    List<ScanFile> files = flatten(workers.apply(ManifestFile.totalLength(data)).map(data, step));
     int read = data.size() + deletes.size();
     return new ScanPlan(
         files,

@@ -254,7 +254,7 @@ class ScanTest {
           }
         };
 
-    ScanPlan plan = apache.scan().plan(remote);
+    ScanPlan plan = apache.scan().plan(bytes -> remote);
 
     assertThat(Descriptions.of(plan)).isEqualTo(Descriptions.of(apache.scan().plan()));
     assertThat(plan.files()).allMatch(file -> file.file().metrics().columns().isEmpty());

@@ -47,7 +47,8 @@ final class Selection {
 
   synchronized ScanPlan plan() {
     if (plan == null) {
-      ScanPlan whole = scan().plan();
+      ScanPlan whole =
+          scan().plan(bytes -> PlanningMode.workers(source, filter != Truth.TRUE, bytes));
       plan = limit == UNLIMITED ? whole : new ScanPlan(enough(whole.files()), whole.counts());
     }
     return plan;

@@ -4,24 +4,12 @@ import dev.serac.data.read.TableRead;
 import dev.serac.format.BatchReader;
 import dev.serac.format.ReadCounters;
 import dev.serac.scan.Split;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
-import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** Reads {@link TaskPartition}s, always in columns. */
-public record TaskReaderFactory(TableRead read) implements PartitionReaderFactory {
-  @Override
-  public boolean supportColumnarReads(InputPartition partition) {
-    return true;
-  }
-
-  @Override
-  public PartitionReader<InternalRow> createReader(InputPartition partition) {
-    throw new UnsupportedOperationException("Serac's scans are columnar.");
-  }
-
+public record TaskReaderFactory(TableRead read) implements ColumnarReaderFactory {
   @Override
   public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
     TaskPartition work = (TaskPartition) partition;
