@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves single {@link Values} in and out of columns. It boxes, so it is not for hot paths. */
 public final class ColumnValues {
-  private static final List<Field> VARIANT_PARTS =
+  /** The children of a variant's column. */
+  public static final List<Field> VARIANT_PARTS =
       List.of(
           Field.required(-1, "metadata", Primitive.BINARY),
           Field.required(-2, "value", Primitive.BINARY));

@@ -37,7 +37,8 @@ final class ChunkMembership {
     ColumnMetaData chunk = reader.cursor().chunk().meta_data;
     Leaf leaf = reader.leaf();
     // Neither a dictionary nor a bloom filter knows of nulls.
-    if (predicate.values().isAll() || (predicate.matchesNull() && mayHaveNulls(leaf, chunk))) {
+    if (predicate.values().isAll()
+        || (predicate.matchesNull() && LeafStatistics.nullCount(leaf, chunk) != 0)) {
       return true;
     }
     if (isAllInDictionary(chunk)) {
@@ -52,13 +53,6 @@ final class ChunkMembership {
     }
     Optional<List<Object>> points = predicate.values().points();
     return points.isEmpty() || passesBloomFilter(leaf, chunk.bloom_filter_offset, points.get());
-  }
-
-  private static boolean mayHaveNulls(Leaf leaf, ColumnMetaData chunk) {
-    return leaf.field().levels().present() > 0
-        && !(chunk.isSetStatistics()
-            && chunk.statistics.isSetNull_count()
-            && chunk.statistics.null_count == 0);
   }
 
   /** A writer falls back to plain pages when its dictionary grows too large. */

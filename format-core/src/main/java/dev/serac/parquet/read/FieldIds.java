@@ -51,6 +51,13 @@ final class FieldIds {
     return fields.get(id);
   }
 
+  /** Gives an id that no table uses to a field that no table names, such as part of a variant. */
+  int assign(FileField field) {
+    int id = Integer.MIN_VALUE + fields.size();
+    fields.put(id, field);
+    return id;
+  }
+
   private void addChildren(FileField parent, NameMapping mapping) {
     List<FileField> parts = parent.parts();
     for (int i = 0; i < parts.size(); i++) {

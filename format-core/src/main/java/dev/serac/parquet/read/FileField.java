@@ -1,5 +1,6 @@
 package dev.serac.parquet.read;
 
+import dev.serac.schema.Primitive;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.SchemaElement;
@@ -63,6 +64,18 @@ record FileField(
 
   @Nullable FileField child(String name) {
     return children.stream().filter(child -> child.name().equals(name)).findFirst().orElse(null);
+  }
+
+  /** Whether the field has Parquet's null type. */
+  boolean isAlwaysNull() {
+    return shape == Shape.PRIMITIVE && StoredType.of(element).natural() == Primitive.UNKNOWN;
+  }
+
+  /** The variant annotation is newer than the Thrift classes, which see it as an empty union. */
+  boolean isVariant() {
+    return element.isSetLogicalType()
+        && !element.logicalType.isSet()
+        && child(ShreddedVariant.METADATA) != null;
   }
 
   /** The fields that stand for an Iceberg type's children. */

@@ -32,12 +32,22 @@ final class LeafStatistics {
     this.boundsExcludeNaN = String.valueOf(footer.metadata().created_by).startsWith("serac ");
   }
 
+  /** The nulls in a chunk, or -1 if it does not say. */
+  static long nullCount(Leaf leaf, ColumnMetaData chunk) {
+    if (leaf.field().levels().present() == 0) {
+      return 0;
+    }
+    return chunk.isSetStatistics() && chunk.statistics.isSetNull_count()
+        ? chunk.statistics.null_count
+        : -1;
+  }
+
   Bounds ofChunks(List<Footer.Group> groups) {
     Bounds bounds = empty(groups.size());
     for (Footer.Group group : groups) {
       ColumnMetaData chunk = group.chunk(leaf.field()).meta_data;
       Statistics stats = chunk.isSetStatistics() ? chunk.statistics : new Statistics();
-      long nulls = stats.isSetNull_count() ? stats.null_count : -1;
+      long nulls = nullCount(leaf, chunk);
       // The deprecated bounds were taken in signed order, which is wrong for bytes.
       boolean signed = !leaf.isBinary() && !leaf.isUnsigned();
       if (stats.isSetMin_value() && typeOrdered) {

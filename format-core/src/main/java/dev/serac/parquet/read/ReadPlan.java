@@ -14,6 +14,7 @@ import dev.serac.schema.ReservedFields;
 import dev.serac.schema.StructType;
 import dev.serac.schema.Type;
 import dev.serac.vector.Column;
+import dev.serac.vector.ColumnValues;
 import dev.serac.vector.ListColumn;
 import dev.serac.vector.StructColumn;
 import java.util.ArrayList;
@@ -106,7 +107,7 @@ final class ReadPlan {
   }
 
   private FieldReader readerOf(FileField stored, Type type, Column target) {
-    if (isAlwaysNull(stored) || type == Primitive.UNKNOWN) {
+    if (stored.isAlwaysNull() || type == Primitive.UNKNOWN) {
       return new FieldReader.OfNulls(anyLeafOf(stored), target);
     }
     Shape shape =
@@ -154,16 +155,17 @@ final class ReadPlan {
   }
 
   private FieldReader variant(FileField stored, StructColumn target) {
-    FileField metadata = stored.child("metadata");
-    FileField value = stored.child("value");
-    if (metadata == null || value == null || stored.child("typed_value") != null) {
+    FileField metadata = stored.child(ShreddedVariant.METADATA);
+    FileField value = stored.child(ShreddedVariant.VALUE);
+    if (metadata == null) {
       throw Leaf.mismatch(stored, Primitive.VARIANT);
     }
-    List<Field> fields =
-        List.of(
-            Field.required(-1, "metadata", Primitive.BINARY),
-            Field.required(-2, "value", Primitive.BINARY));
-    return tuple(stored, List.of(metadata, value), fields, target);
+    if (value != null && !value.optional() && stored.children().size() == 2) {
+      return tuple(stored, List.of(metadata, value), ColumnValues.VARIANT_PARTS, target);
+    }
+    StructType layout = new StructType(FileSummary.fieldsOf(stored, ids::assign));
+    StructColumn parts = (StructColumn) Column.empty(layout);
+    return new ShreddedVariant(layout, struct(stored, layout, parts), parts, target);
   }
 
   /** A struct whose fields are matched by their place. */
@@ -195,11 +197,6 @@ final class ReadPlan {
     return reader;
   }
 
-  private static boolean isAlwaysNull(FileField stored) {
-    return stored.shape() == Shape.PRIMITIVE
-        && StoredType.of(stored.element()).natural() == Primitive.UNKNOWN;
-  }
-
   private Filter bind(Filter unbound) {
     if (unbound instanceof Predicate predicate) {
       return bindLeaf(predicate);
@@ -216,7 +213,7 @@ final class ReadPlan {
   private Filter bindLeaf(Predicate predicate) {
     Term term = predicate.term();
     FileField stored = ids.find(term.fieldId());
-    if (stored == null || isAlwaysNull(stored) || stored.levels().isRepeated()) {
+    if (stored == null || stored.isAlwaysNull() || stored.levels().isRepeated()) {
       return Truth.TRUE;
     }
     if (stored.shape() != Shape.PRIMITIVE) {

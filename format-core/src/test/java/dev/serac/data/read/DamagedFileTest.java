@@ -77,6 +77,9 @@ class DamagedFileTest {
 
   @ParameterizedTest
   @CsvSource({
+    "parquet,uncompressed",
+    "parquet,zstd",
+    "parquet,snappy",
     "orc,none",
     "orc,zlib",
     "orc,zstd",

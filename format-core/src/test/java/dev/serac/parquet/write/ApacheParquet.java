@@ -75,6 +75,20 @@ public final class ApacheParquet {
     return columns;
   }
 
+  /** Writes a file's rows again through parquet-java, under some table properties. */
+  public static void copy(String path, String target, StructType type, Map<String, String> settings)
+      throws IOException {
+    try (FileAppender<StructLike> appender =
+        Parquet.write(Files.localOutput(target))
+            .schema(schema(type))
+            .setAll(settings)
+            .createWriterFunc(InternalWriter::createWriter)
+            .overwrite()
+            .build()) {
+      appender.addAll(records(path, type, Expressions.alwaysTrue()));
+    }
+  }
+
   static List<StructLike> records(String path, StructType type, Expression filter) {
     org.apache.iceberg.Schema schema = schema(type);
     try (CloseableIterable<StructLike> records =
