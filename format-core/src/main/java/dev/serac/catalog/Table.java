@@ -47,12 +47,17 @@ public record Table(
    */
   public Table refresh() {
     Table latest = catalog.load(name);
-    if (!metadata.uuid().isEmpty() && !latest.metadata.uuid().equals(metadata.uuid())) {
+    if (!isSameTable(latest)) {
       throw SeracException.conflict(
           "Table %s was dropped and created again since it was loaded. Load it again, or run the statement again.",
           this);
     }
     return latest;
+  }
+
+  /** Whether another handle is a version of this table, and not of a later one of its name. */
+  public boolean isSameTable(Table other) {
+    return metadata.uuid().isEmpty() || other.metadata.uuid().equals(metadata.uuid());
   }
 
   /** This table as it will be after some changes, which its next commit makes. */

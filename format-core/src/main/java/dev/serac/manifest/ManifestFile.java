@@ -84,6 +84,23 @@ public record ManifestFile(
         firstRowId);
   }
 
+  /** This manifest of existing entries, written ahead of the snapshot that takes it. */
+  public ManifestFile addedBy(long snapshotId) {
+    return new ManifestFile(
+        path,
+        length,
+        specId,
+        holdsDeletes,
+        sequenceNumber,
+        minSequenceNumber,
+        snapshotId,
+        added,
+        existing,
+        deleted,
+        partitions,
+        firstRowId);
+  }
+
   /** The number of live files, or fewer if version 1 left a count out. */
   public long knownLiveFiles() {
     return (long) added.knownFiles() + existing.knownFiles();

@@ -31,6 +31,24 @@ final class Draft implements Serializable {
     return copy;
   }
 
+  /** Compares all that a change can set. */
+  boolean describesSameAs(Draft other) {
+    return state().equals(other.state());
+  }
+
+  private List<Object> state() {
+    return List.of(
+        formatVersion,
+        uuid,
+        location,
+        layout,
+        properties,
+        history.snapshots,
+        history.refs,
+        history.statistics,
+        history.partitionStatistics);
+  }
+
   void apply(Change change) {
     if (change instanceof Change.OfLayout) {
       layout = layout.apply(change);

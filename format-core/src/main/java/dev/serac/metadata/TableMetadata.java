@@ -82,6 +82,17 @@ public final class TableMetadata implements Serializable {
     }
   }
 
+  /** Whether some changes that add no snapshot are all in force already. */
+  public boolean reflects(List<Change> changes) {
+    Draft next = content.copy();
+    try {
+      changes.forEach(next::apply);
+    } catch (SeracException contradiction) {
+      return false;
+    }
+    return next.describesSameAs(content);
+  }
+
   /** This version, as held by a file. */
   public TableMetadata storedAt(String file) {
     return new TableMetadata(content, file);

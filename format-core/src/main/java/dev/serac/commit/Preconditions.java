@@ -1,0 +1,106 @@
+package dev.serac.commit;
+
+import dev.serac.catalog.Table;
+import dev.serac.error.SeracException;
+import dev.serac.manifest.ContentFile;
+import dev.serac.manifest.ManifestFile;
+import dev.serac.metadata.Ref;
+import dev.serac.metadata.Snapshot;
+import dev.serac.metadata.TableMetadata;
+import dev.serac.schema.FieldPath;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What an operation assumes of a table's metadata, checked on every attempt. */
+final class Preconditions {
+  private Preconditions() {}
+
+  /**
+   * {@code loaded} is the version that the operation was made for, and {@code table} the latest.
+   */
+  static void check(Table table, TableMetadata loaded, Operation operation) {
+    TableMetadata latest = table.metadata();
+    if (!operation.branch().equals(Ref.MAIN)
+        && loaded.refs().containsKey(operation.branch())
+        && !latest.refs().containsKey(operation.branch())) {
+      throw SeracException.conflict(
+          "Cannot commit to %s: branch %s was dropped meanwhile. Nothing was changed.",
+          table, operation.branch());
+    }
+    if (!latest.hasLayoutOf(loaded)) {
+      checkTypes(table, loaded, operation);
+    }
+    operation.added().forEach(file -> checkVersion(table, file));
+    checkManifests(operation.removedManifests(), operation.addedManifests());
+    checkUnpublished(table, operation);
+  }
+
+  /** Partition values and literals are in the types that their columns had. */
+  private static void checkTypes(Table table, TableMetadata loaded, Operation operation) {
+    Set<Integer> fieldIds = new HashSet<>(operation.deleteWhere().fieldIds());
+    if (operation.read() != null) {
+      fieldIds.addAll(operation.read().filter().fieldIds());
+    }
+    Stream.concat(operation.added().stream(), operation.removed().stream())
+        .map(file -> file.partition().specId())
+        .distinct()
+        .flatMap(specId -> table.metadata().spec(specId).fields().stream())
+        .forEach(field -> fieldIds.add(field.sourceId()));
+    for (FieldPath now : table.metadata().allFields().paths()) {
+      int id = now.field().id();
+      if (fieldIds.contains(id)
+          && loaded
+              .allFields()
+              .find(id)
+              .filter(then -> !then.field().type().equals(now.field().type()))
+              .isPresent()) {
+        throw SeracException.conflict(
+            "Cannot commit to %s: column %s was changed to %s meanwhile. Nothing was changed; run the operation again.",
+            table, now, now.field().type());
+      }
+    }
+  }
+
+  private static void checkVersion(Table table, ContentFile file) {
+    if (table.metadata().formatVersion() >= 3
+        && file.content() == ContentFile.Content.POSITION_DELETES
+        && !file.isDeletionVector()) {
+      throw SeracException.conflict(
+          "Cannot add the position delete file %s to %s, which is now in format version 3 and takes deletion vectors. Run the operation again.",
+          file.path(), table);
+    }
+  }
+
+  private static void checkManifests(List<ManifestFile> removed, List<ManifestFile> added) {
+    long before = removed.stream().mapToLong(ManifestFile::knownLiveFiles).sum();
+    long after = added.stream().mapToLong(file -> file.existing().knownFiles()).sum();
+    boolean counted =
+        removed.stream()
+            .allMatch(file -> file.added().files() != null && file.existing().files() != null);
+    if ((counted && before != after)
+        || added.stream()
+            .anyMatch(file -> file.added().mayHaveFiles() || file.deleted().mayHaveFiles())) {
+      throw SeracException.invalid(
+          "Rewritten manifests must hold the same %d files as existing entries and nothing else, but hold %d.",
+          before, after);
+    }
+  }
+
+  private static void checkUnpublished(Table table, Operation operation) {
+    String wapId = operation.summary().get("published-wap-id");
+    Snapshot head = Branches.head(table.metadata(), operation.branch());
+    if (wapId == null || head == null) {
+      return;
+    }
+    for (Snapshot ancestor : table.metadata().ancestors(head)) {
+      if (wapId.equals(ancestor.summary().get("wap.id"))
+          || wapId.equals(ancestor.summary().get("published-wap-id"))) {
+        throw SeracException.conflict(
+            "The changes with wap.id %s were already published to %s, by %s.",
+            wapId, table, ancestor);
+      }
+    }
+  }
+}
