@@ -84,15 +84,21 @@ public final class ValueStats {
     }
   }
 
+  /** Apache Iceberg orders UUIDs as signed numbers, and would lose rows by the spec's bounds. */
+  public boolean hasUnambiguousBounds() {
+    return type != Primitive.UUID || Objects.equals(lower, upper);
+  }
+
   /** What a manifest records under a mode that has counts. */
   public ColumnMetrics toMetrics(MetricsMode mode, @Nullable Long sizeInBytes) {
+    MetricsMode safe = hasUnambiguousBounds() ? mode : MetricsMode.COUNTS;
     return new ColumnMetrics(
         sizeInBytes,
         valueCount,
         nullCount,
         type.isFloatingPoint() ? nanCount : null,
-        lower == null ? null : mode.lowerBound(type, Values.toBinary(lower)),
-        upper == null ? null : mode.upperBound(type, Values.toBinary(upper)));
+        lower == null ? null : safe.lowerBound(type, Values.toBinary(lower)),
+        upper == null ? null : safe.upperBound(type, Values.toBinary(upper)));
   }
 
   private void widen(Object low, Object high) {

@@ -1,6 +1,9 @@
 package dev.serac.vector;
 
+import dev.serac.schema.Field;
+import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
+import dev.serac.schema.Type;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +19,17 @@ public record Batch(int size, List<Column> columns) {
 
   public Column column(int index) {
     return columns.get(index);
+  }
+
+  /** The column of a field that lies in no list or map, given this batch's schema. */
+  public Column column(Schema schema, int fieldId) {
+    Type parent = schema.struct();
+    Column column = new StructColumn(columns);
+    for (Field step : schema.require(fieldId).steps()) {
+      column = ((StructColumn) column).child(((StructType) parent).indexOf(step.id()));
+      parent = step.type();
+    }
+    return column;
   }
 
   /** Keeps only the given ascending rows, by changing the columns in place. */

@@ -1,8 +1,12 @@
 package dev.serac.spark.columnar;
 
 import dev.serac.schema.StructType;
+import dev.serac.schema.Type;
 import dev.serac.vector.Batch;
+import dev.serac.vector.Column;
+import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Shows batches of one type to Spark without copying them. */
 public final class SparkBatches {
@@ -12,6 +16,11 @@ public final class SparkBatches {
   public SparkBatches(StructType type) {
     vectors = SparkVector.ofChildren(type);
     view = new ColumnarBatch(vectors);
+  }
+
+  /** The column that a vector shows, if it is one of these views and of just that type. */
+  public static @Nullable Column columnBehind(ColumnVector vector, Type type) {
+    return vector instanceof SparkVector own ? own.columnOf(type) : null;
   }
 
   /** A view that is valid as long as the batch is, and until the next call. */

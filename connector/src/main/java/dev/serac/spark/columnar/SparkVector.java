@@ -13,11 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A view of one column after another. Each subclass has the getters that its types use. */
 abstract class SparkVector extends ColumnVector {
+  private final Type stored;
+  private @Nullable Column bound;
   private boolean @Nullable [] nulls;
   private int size;
 
   SparkVector(Type type) {
     super(SparkTypes.toSpark(type));
+    stored = type;
   }
 
   static SparkVector of(Type type) {
@@ -40,7 +43,12 @@ abstract class SparkVector extends ColumnVector {
   final void bind(Column column) {
     nulls = column.mayHaveNulls() ? column.nulls() : null;
     size = column.size();
+    bound = column;
     bindValues(column);
+  }
+
+  final @Nullable Column columnOf(Type wanted) {
+    return stored.equals(wanted) ? bound : null;
   }
 
   abstract void bindValues(Column column);

@@ -3,6 +3,7 @@ package dev.serac.spark.write;
 import dev.serac.data.write.DataWriter;
 import dev.serac.manifest.ContentFile;
 import dev.serac.spark.write.rows.RowBatcher;
+import dev.serac.spark.write.rows.VectorBatcher;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 
@@ -10,16 +11,20 @@ import org.apache.spark.sql.catalyst.InternalRow;
 public final class RowWriter
     implements org.apache.spark.sql.connector.write.DataWriter<InternalRow> {
   private final RowBatcher rows;
+  private final VectorBatcher vectors;
   private final DataWriter files;
 
-  RowWriter(RowBatcher rows, DataWriter files) {
+  RowWriter(RowBatcher rows, VectorBatcher vectors, DataWriter files) {
+    this.vectors = vectors;
     this.rows = rows;
     this.files = files;
   }
 
   @Override
   public void write(InternalRow row) {
-    if (rows.add(row)) {
+    if (row instanceof VectorBatcher.Carrier carrier) {
+      files.write(vectors.convert(carrier));
+    } else if (rows.add(row)) {
       files.write(rows.drain());
     }
   }

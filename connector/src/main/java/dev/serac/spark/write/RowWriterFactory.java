@@ -5,6 +5,7 @@ import dev.serac.data.write.WriteBudget;
 import dev.serac.data.write.WriteSpec;
 import dev.serac.spark.job.TaskBudget;
 import dev.serac.spark.write.rows.RowBatcher;
+import dev.serac.spark.write.rows.VectorBatcher;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
 import org.apache.spark.sql.types.StructType;
@@ -22,6 +23,7 @@ public record RowWriterFactory(WriteSpec write, StructType rowType, boolean clus
     WriteBudget budget = TaskBudget.of(write);
     return new RowWriter(
         new RowBatcher(rowType, write.schema().struct()),
+        new VectorBatcher(write.schema().struct()),
         clustered ? DataWriter.clustered(write, budget) : DataWriter.fanOut(write, budget));
   }
 

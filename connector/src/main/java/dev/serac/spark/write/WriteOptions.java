@@ -43,7 +43,7 @@ public final class WriteOptions {
         .withSettings(overrides);
   }
 
-  static boolean mergesSchema(SparkSettings settings) {
+  public static boolean mergesSchema(SparkSettings settings) {
     return settings
         .option("merge-schema")
         .flag(settings.find("mergeSchema", CONF + "merge-schema", null).flag(false));

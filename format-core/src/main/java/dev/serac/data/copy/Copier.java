@@ -6,6 +6,8 @@ import dev.serac.data.write.WriteBudget;
 import dev.serac.data.write.WriteSpec;
 import dev.serac.deletes.Positions;
 import dev.serac.error.SeracException;
+import dev.serac.filter.Filter;
+import dev.serac.filter.RowFilter;
 import dev.serac.filter.Truth;
 import dev.serac.format.BatchReader;
 import dev.serac.format.ReadCounters;
@@ -14,9 +16,16 @@ import dev.serac.metadata.TableMetadata;
 import dev.serac.partition.Partition;
 import dev.serac.partition.SortOrder;
 import dev.serac.scan.Split;
+import dev.serac.schema.Field;
 import dev.serac.schema.ReservedFields;
+import dev.serac.schema.Schema;
+import dev.serac.schema.StructType;
 import dev.serac.vector.Batch;
+import dev.serac.vector.LongColumn;
+import dev.serac.vector.Rows;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -72,6 +81,26 @@ public record Copier(TableRead read, WriteSpec write) implements Serializable {
       }
       return new Result(writer.finish(), counters.get(ReadCounters.Counter.ROWS_DELETED));
     }
+  }
+
+  /** Copies a split without the rows that match a filter. */
+  public Result copyExcept(Split split, Filter unwanted) {
+    List<Field> fields = new ArrayList<>(List.of(ReservedFields.POSITION));
+    fields.addAll(read.allFields().select(unwanted.fieldIds()).fields());
+    Schema columns = Schema.of(new StructType(fields));
+    RowFilter matcher = RowFilter.of(unwanted);
+    Positions dead = Positions.of();
+    try (BatchReader batches =
+        read.withProjection(columns.struct()).open(split, new ReadCounters())) {
+      for (Batch next = batches.next(); next != null; next = batches.next()) {
+        Batch batch = next;
+        int[] rows = Rows.range(0, batch.size());
+        int count = matcher.select(id -> batch.column(columns, id), rows, rows.length);
+        long[] positions = ((LongColumn) batch.column(0)).values();
+        Arrays.stream(rows, 0, count).forEach(row -> dead.add(positions[row]));
+      }
+    }
+    return copy(List.of(new Source(split, dead)));
   }
 
   /** Fails unless the results account for every row of the files that they are to replace. */

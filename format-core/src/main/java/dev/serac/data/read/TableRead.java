@@ -63,6 +63,10 @@ public record TableRead(
         ReadRequest.DEFAULT_BATCH_SIZE);
   }
 
+  public TableRead withProjection(StructType columns) {
+    return new TableRead(storage, allFields, specs, nameMapping, columns, filter, batchSize);
+  }
+
   public TableRead withBatchSize(int rows) {
     return new TableRead(storage, allFields, specs, nameMapping, projection, filter, rows);
   }

@@ -5,9 +5,7 @@ import dev.serac.partition.PartitionField;
 import dev.serac.partition.PartitionSpec;
 import dev.serac.partition.Plain;
 import dev.serac.schema.Field;
-import dev.serac.schema.FieldPath;
 import dev.serac.schema.Schema;
-import dev.serac.schema.StructType;
 import dev.serac.schema.Type;
 import dev.serac.vector.Batch;
 import dev.serac.vector.BytesColumn;
@@ -18,7 +16,6 @@ import dev.serac.vector.IntColumn;
 import dev.serac.vector.LongColumn;
 import dev.serac.vector.LongDictionary;
 import dev.serac.vector.Rows;
-import dev.serac.vector.StructColumn;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -106,14 +103,8 @@ final class Partitioner {
   }
 
   private Column transform(PartitionField field, Batch batch) {
-    FieldPath source = schema.require(field.sourceId());
-    Type parent = schema.struct();
-    Column column = new StructColumn(batch.columns());
-    for (Field step : source.steps()) {
-      column = ((StructColumn) column).child(((StructType) parent).indexOf(step.id()));
-      parent = step.type();
-    }
-    return field.transform().apply(source.field().type(), column);
+    Type source = schema.require(field.sourceId()).field().type();
+    return field.transform().apply(source, batch.column(schema, field.sourceId()));
   }
 
   private Partition tuple(List<Column> values, int row) {

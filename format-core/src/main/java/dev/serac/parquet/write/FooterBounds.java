@@ -37,7 +37,7 @@ record FooterBounds(Object lower, Object upper) {
   static Statistics statistics(Leaf leaf, ValueStats chunk) {
     Statistics statistics = new Statistics().setNull_count(chunk.nullCount());
     FooterBounds bounds = of(leaf, chunk, FOR_CHUNKS);
-    if (bounds != null) {
+    if (bounds != null && chunk.hasUnambiguousBounds()) {
       statistics
           .setMin_value(leaf.encode(bounds.lower).toArray())
           .setMax_value(leaf.encode(bounds.upper).toArray());

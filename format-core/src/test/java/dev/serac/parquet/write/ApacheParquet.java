@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.iceberg.Files;
@@ -45,7 +46,10 @@ public final class ApacheParquet {
     return records(path, type, filter).stream().map(ApacheParquet::plain).toList();
   }
 
-  /** The statistics that Apache Iceberg records when it writes the same rows, without sizes. */
+  /**
+   * The statistics that Apache Iceberg records when it writes the same rows, without sizes or
+   * ranges of UUIDs.
+   */
   static Map<Integer, ColumnMetrics> metricsOfCopy(
       String path, StructType type, Map<String, String> properties) throws IOException {
     org.apache.iceberg.Schema schema = schema(type);
@@ -62,6 +66,9 @@ public final class ApacheParquet {
     Metrics metrics = appender.metrics();
     Map<Integer, ColumnMetrics> columns = new TreeMap<>();
     for (int id : metrics.columnSizes().keySet()) {
+      boolean bounded =
+          Schema.of(type).require(id).field().type() != Primitive.UUID
+              || Objects.equals(metrics.lowerBounds().get(id), metrics.upperBounds().get(id));
       columns.put(
           id,
           new ColumnMetrics(
@@ -69,8 +76,8 @@ public final class ApacheParquet {
               metrics.valueCounts().get(id),
               metrics.nullValueCounts().get(id),
               metrics.nanValueCounts().get(id),
-              (Bytes) plain(metrics.lowerBounds().get(id)),
-              (Bytes) plain(metrics.upperBounds().get(id))));
+              bounded ? (Bytes) plain(metrics.lowerBounds().get(id)) : null,
+              bounded ? (Bytes) plain(metrics.upperBounds().get(id)) : null));
     }
     return columns;
   }

@@ -37,6 +37,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -221,6 +222,15 @@ class ParquetWriterTest {
             .get(0)
             .get(0, Variant.class);
     assertThat(variant.value().asPrimitive().get()).isEqualTo("text");
+  }
+
+  @Test
+  void apacheIcebergFindsUuidsOnBothSidesOfTheSignBit() {
+    StructType type = single(Primitive.UUID);
+    write(type, Map.of(), batch(type, 2, i -> new UUID(i == 0 ? 1 : -1, 0)));
+
+    assertThat(ApacheParquet.read(path(), type, Expressions.equal("c", new UUID(-1, 0))))
+        .hasSize(2);
   }
 
   @Test

@@ -23,7 +23,7 @@ interface Decoder {
     }
     if (from instanceof org.apache.spark.sql.types.StructType row
         && to instanceof StructType struct) {
-      return new StructDecoder(row, struct, name + ".");
+      return new StructDecoder(row, struct, name.isEmpty() ? "" : name + ".");
     }
     if (from instanceof ArrayType array && to instanceof ListType list) {
       return new ListDecoder(List.of(array.elementType()), list, name);

@@ -35,6 +35,11 @@ public final class RowBatcher {
     this.decoder = new StructDecoder(rowType, batchType, "");
   }
 
+  /** Refuses now what the constructor would. */
+  public static void check(org.apache.spark.sql.types.StructType rowType, StructType batchType) {
+    Decoder.of(rowType, batchType, "");
+  }
+
   /** Copies a row, and returns whether it is time to {@link #drain}. */
   public boolean add(InternalRow row) {
     UnsafeRow binary = row instanceof UnsafeRow ready ? ready : project(row);

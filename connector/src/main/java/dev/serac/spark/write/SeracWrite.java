@@ -1,0 +1,96 @@
+package dev.serac.spark.write;
+
+import dev.serac.catalog.Table;
+import dev.serac.data.write.WriteSpec;
+import dev.serac.error.SeracException;
+import dev.serac.partition.SortOrder;
+import dev.serac.spark.convert.SparkSettings;
+import dev.serac.spark.write.rows.RowBatcher;
+import dev.serac.spark.write.rows.VectorBatcher;
+import org.apache.spark.sql.connector.distributions.Distribution;
+import org.apache.spark.sql.connector.metric.CustomMetric;
+import org.apache.spark.sql.connector.write.BatchWrite;
+import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
+import org.apache.spark.sql.types.StructType;
+
+/** A planned append or overwrite. Whatever is wrong with its columns or options is refused here. */
+public final class SeracWrite implements RequiresDistributionAndOrdering {
+  private final SparkCommit commit;
+  private final WriteMode mode;
+  private final Arrangement arrangement;
+  private final RowWriterFactory writers;
+  private final SparkSettings settings;
+
+  SeracWrite(SparkCommit commit, WriteMode mode, StructType rowType, SparkSettings settings) {
+    Table table = commit.table();
+    WriteSpec write = WriteOptions.writeSpec(table.metadata(), table.storage(), settings);
+    commit.head();
+    try {
+      RowBatcher.check(rowType, write.schema().struct());
+    } catch (SeracException e) {
+      throw SeracException.of(e.kind(), "Cannot write to %s. %s", table, e.getMessage())
+          .causedBy(e);
+    }
+    this.commit = commit;
+    this.mode = mode;
+    this.settings = settings;
+    this.arrangement = Arrangement.of(write, rowType, settings, Arrangement.MODE_PROPERTY);
+    int order = settings.option("output-sort-order-id").intAtLeast(0, arrangement.sortOrderId());
+    if (order != SortOrder.UNSORTED.id()
+        && table.metadata().sortOrders().stream().noneMatch(known -> known.id() == order)) {
+      throw SeracException.invalid(
+          "output-sort-order-id is %d, but %s has no such sort order. Leave the option out.",
+          order, table);
+    }
+    this.writers =
+        new RowWriterFactory(write.withSortOrderId(order), rowType, arrangement.clustered());
+  }
+
+  /** Whether the writers take {@link VectorBatcher.Carrier}s in place of rows. */
+  public boolean acceptsVectors() {
+    return VectorBatcher.accepts(writers.rowType(), writers.write().schema().struct());
+  }
+
+  @Override
+  public BatchWrite toBatch() {
+    return new SeracBatchWrite(commit, mode, writers, settings);
+  }
+
+  @Override
+  public Distribution requiredDistribution() {
+    return arrangement.distribution();
+  }
+
+  /** Lets Spark split a partition that is too large for one task. */
+  @Override
+  public boolean distributionStrictlyRequired() {
+    return false;
+  }
+
+  @Override
+  public long advisoryPartitionSizeInBytes() {
+    return arrangement.advisoryBytes();
+  }
+
+  @Override
+  public org.apache.spark.sql.connector.expressions.SortOrder[] requiredOrdering() {
+    return arrangement
+        .ordering()
+        .toArray(org.apache.spark.sql.connector.expressions.SortOrder[]::new);
+  }
+
+  @Override
+  public CustomMetric[] supportedCustomMetrics() {
+    return WriteMetrics.supported();
+  }
+
+  @Override
+  public String description() {
+    return "SeracWrite " + commit.table();
+  }
+
+  @Override
+  public String toString() {
+    return description();
+  }
+}
