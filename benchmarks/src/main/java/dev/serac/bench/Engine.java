@@ -39,6 +39,10 @@ enum Engine {
     return provider;
   }
 
+  boolean isSerac() {
+    return this == SERAC || this == SERAC_FOREIGN;
+  }
+
   /** The engine that builds the fixtures on which this one runs. */
   Engine writer() {
     return this == SERAC_FOREIGN ? ICEBERG : this;

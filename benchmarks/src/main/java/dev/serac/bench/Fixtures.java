@@ -77,8 +77,9 @@ final class Fixtures {
   static final Fixture MANY_FILES =
       Fixture.of("many-files", perform(s -> IcebergApi.createManyFiles(s)));
 
-  static final Fixture MANY_SNAPSHOTS =
-      EVENTS.derive("many-snapshots", perform(s -> IcebergApi.append(s, 1000)));
+  static final Step APPEND_FILE = perform(s -> s.api("events").append());
+
+  static final Fixture MANY_SNAPSHOTS = EVENTS.derive("many-snapshots", APPEND_FILE.times(1000));
 
   private Fixtures() {}
 

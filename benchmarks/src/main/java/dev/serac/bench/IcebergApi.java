@@ -4,6 +4,7 @@ import static org.apache.iceberg.expressions.Expressions.equal;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,20 +29,26 @@ import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 
-/** What SQL cannot do, through Apache Iceberg's Java API. Only its own JVM loads this class. */
-final class IcebergApi {
+/**
+ * Apache Iceberg's Java API, and the fixtures that SQL cannot build. Only its own JVM loads this
+ * class.
+ */
+final class IcebergApi implements TableApi {
   private static final HadoopTables TABLES = new HadoopTables(new Configuration());
   private static final int COLUMNS = 20;
   private static final int MANIFESTS = 100;
-  private static final long ROWS_PER_FILE = 1000;
 
-  private IcebergApi() {}
+  private final Table table;
 
-  /** Counts the files of table {@code wide} that may hold a value in its first column. */
-  static long plan(Session session, long value) throws IOException {
+  IcebergApi(Path folder) {
+    table = TABLES.load(folder.toString());
+  }
+
+  @Override
+  public long plan(String column, long value) throws IOException {
     long files = 0;
     try (CloseableIterable<FileScanTask> tasks =
-        load(session, "wide").newScan().filter(equal("c1", value)).planFiles()) {
+        table.newScan().filter(equal(column, value)).planFiles()) {
       for (FileScanTask task : tasks) {
         files += task.filesCount();
       }
@@ -49,15 +56,12 @@ final class IcebergApi {
     return files;
   }
 
-  /** Commits to table {@code events}, each time adding a file that exists only in metadata. */
-  static void append(Session session, int commits) {
-    Table table = load(session, "events");
-    for (int i = 0; i < commits; i++) {
-      table
-          .newAppend()
-          .appendFile(file(table, new Metrics(ROWS_PER_FILE, null, null, null, null)))
-          .commit();
-    }
+  @Override
+  public void append() {
+    table
+        .newAppend()
+        .appendFile(file(table, new Metrics(FILE_ROWS, null, null, null, null)))
+        .commit();
   }
 
   /** Creates table {@code wide}: a million files for each unit of scale, only in metadata. */
@@ -80,7 +84,7 @@ final class IcebergApi {
 
   /** Deletes about 6% of lineitem by order key, as a change-data-capture writer would. */
   static void deleteOrdersByEquality(Session session) throws IOException {
-    Table table = load(session, "lineitem");
+    Table table = TABLES.load(session.folder("lineitem").toString());
     Schema key = table.schema().select("l_orderkey");
     EqualityDeleteWriter<Record> writer =
         Parquet.writeDeletes(table.io().newOutputFile(newPath(table)))
@@ -105,29 +109,25 @@ final class IcebergApi {
     Map<Integer, ByteBuffer> lower = new HashMap<>();
     Map<Integer, ByteBuffer> upper = new HashMap<>();
     for (int id = 1; id <= COLUMNS; id++) {
-      long first = file * ROWS_PER_FILE * id;
+      long first = file * FILE_ROWS * id;
       sizes.put(id, 4000 + file * id % 1000);
-      values.put(id, ROWS_PER_FILE);
+      values.put(id, FILE_ROWS);
       nulls.put(id, 0L);
       lower.put(id, Conversions.toByteBuffer(Types.LongType.get(), first));
-      upper.put(id, Conversions.toByteBuffer(Types.LongType.get(), first + ROWS_PER_FILE - 1));
+      upper.put(id, Conversions.toByteBuffer(Types.LongType.get(), first + FILE_ROWS - 1));
     }
-    return new Metrics(ROWS_PER_FILE, sizes, values, nulls, null, lower, upper);
+    return new Metrics(FILE_ROWS, sizes, values, nulls, null, lower, upper);
   }
 
   private static DataFile file(Table table, Metrics metrics) {
     return DataFiles.builder(PartitionSpec.unpartitioned())
         .withPath(newPath(table))
-        .withFileSizeInBytes(100_000)
+        .withFileSizeInBytes(FILE_BYTES)
         .withMetrics(metrics)
         .build();
   }
 
   private static String newPath(Table table) {
     return table.location() + "/data/" + UUID.randomUUID() + ".parquet";
-  }
-
-  private static Table load(Session session, String name) {
-    return session.keep(name, Table.class, () -> TABLES.load(session.folder(name).toString()));
   }
 }

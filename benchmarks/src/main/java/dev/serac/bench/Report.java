@@ -26,7 +26,7 @@ record Report(List<Comparison> rows, List<String> problems) {
     for (Workload workload : workloads) {
       Map<Engine, Result> results = new EnumMap<>(Engine.class);
       for (Engine engine : workload.engines()) {
-        if (chosen.contains(engine) || PEERS.contains(engine)) {
+        if (chosen.contains(engine) || !engine.isSerac()) {
           Result.load(workspace.result(engine, workload)).ifPresent(r -> results.put(engine, r));
         }
         if (chosen.contains(engine) && !results.containsKey(engine)) {
@@ -34,8 +34,7 @@ record Report(List<Comparison> rows, List<String> problems) {
         }
       }
       problems.addAll(disagreements(workload, results));
-      List<Engine> seracs =
-          Stream.of(Engine.SERAC, Engine.SERAC_FOREIGN).filter(results::containsKey).toList();
+      List<Engine> seracs = results.keySet().stream().filter(Engine::isSerac).toList();
       for (Engine serac : seracs.isEmpty() ? List.of(Engine.SERAC) : seracs) {
         rows.add(new Comparison(workload, serac, results));
       }

@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -16,7 +15,7 @@ final class Session {
   private final SparkSession spark;
   private final Engine engine;
   private final Workspace workspace;
-  private final Map<String, Object> kept = new HashMap<>();
+  private final Map<String, TableApi> apis = new HashMap<>();
   private long nanosOnSources;
 
   private Session(SparkSession spark, Engine engine, Workspace workspace) {
@@ -73,12 +72,14 @@ final class Session {
     Files.move(partial, kept);
   }
 
-  /** A new Spark session has new catalog instances, which remember no earlier table. */
+  /** A new Spark session has new catalog instances. Caches of the JVM are emptied too. */
   private static Session empty(SparkSession root, Engine engine, Workspace workspace)
       throws IOException {
     root.sessionState().catalog().reset();
     if (engine == Engine.DELTA) {
       DeltaLog.clearCache();
+    } else if (engine.isSerac()) {
+      SeracApi.clearCache();
     }
     Folders.delete(workspace.warehouse());
     Files.createDirectories(workspace.tables());
@@ -113,9 +114,14 @@ final class Session {
     return (System.nanoTime() - nanosOnSources) / 1e9;
   }
 
-  /** A value that lasts as long as this session, such as a table loaded through a Java API. */
-  <T> T keep(String key, Class<T> type, Supplier<T> create) {
-    return type.cast(kept.computeIfAbsent(key, absent -> create.get()));
+  /** A table through the engine's Java API. It stays loaded as long as this session. */
+  TableApi api(String table) {
+    return apis.computeIfAbsent(
+        table,
+        name ->
+            engine.isSerac()
+                ? new SeracApi(workspace.warehouse(), name)
+                : new IcebergApi(folder(name)));
   }
 
   Engine engine() {

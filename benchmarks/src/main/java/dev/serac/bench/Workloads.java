@@ -16,6 +16,7 @@ import static dev.serac.bench.Workload.Pace.STEADY;
 
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** Everything that is timed. To add a workload, add a value to one of these lists. */
@@ -258,25 +259,34 @@ final class Workloads {
             "Plan 1 million files, cold",
             1.7,
             CHANGE,
-            Set.of(ICEBERG),
+            ON_ICEBERG_FILES,
             Fixtures.MANY_FILES,
-            s -> List.of("" + IcebergApi.plan(s, 5_000_500))),
+            planAnotherValue()),
         new Workload(
             "plan.again",
             "Plan 1 million files, again",
             50,
             STEADY,
-            Set.of(ICEBERG),
+            ON_ICEBERG_FILES,
             Fixtures.MANY_FILES,
-            s -> List.of("" + IcebergApi.plan(s, 5_000_500))),
+            planAnotherValue()),
         new Workload(
-            "commit.append",
-            "Append at 1,000 snapshots",
-            5,
-            INSTANT,
-            Set.of(ICEBERG),
-            Fixtures.MANY_SNAPSHOTS,
-            perform(s -> IcebergApi.append(s, 1))));
+                "commit.append",
+                "Append at 1,000 snapshots",
+                5,
+                INSTANT,
+                ON_ICEBERG_FILES,
+                Fixtures.MANY_SNAPSHOTS,
+                Fixtures.APPEND_FILE)
+            .checkedBy(
+                query(
+                    "SELECT count(*) = max(CAST(summary['total-data-files'] AS INT)), count(*) > 1000 FROM db.events.snapshots")));
+  }
+
+  /** Each run asks for a value in another file, so that no engine can reuse a plan. */
+  private static Step planAnotherValue() {
+    AtomicLong value = new AtomicLong();
+    return s -> List.of("" + s.api("wide").plan("c1", value.addAndGet(TableApi.FILE_ROWS)));
   }
 
   /** The rows are sorted on the driver, to keep a shuffle out of the timing. */
