@@ -5,7 +5,6 @@ import dev.serac.error.SeracException;
 import dev.serac.manifest.ContentFile;
 import dev.serac.manifest.ManifestFile;
 import dev.serac.metadata.Ref;
-import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.schema.FieldPath;
 import java.util.HashSet;
@@ -34,7 +33,7 @@ final class Preconditions {
     }
     operation.added().forEach(file -> checkVersion(table, file));
     checkManifests(operation.removedManifests(), operation.addedManifests());
-    checkUnpublished(table, operation);
+    Publications.refuseRepeat(table, operation.branch(), operation.summary());
   }
 
   /** Partition values and literals are in the types that their columns had. */
@@ -85,22 +84,6 @@ final class Preconditions {
       throw SeracException.invalid(
           "Rewritten manifests must hold the same %d files as existing entries and nothing else, but hold %d.",
           before, after);
-    }
-  }
-
-  private static void checkUnpublished(Table table, Operation operation) {
-    String wapId = operation.summary().get("published-wap-id");
-    Snapshot head = Branches.head(table.metadata(), operation.branch());
-    if (wapId == null || head == null) {
-      return;
-    }
-    for (Snapshot ancestor : table.metadata().ancestors(head)) {
-      if (wapId.equals(ancestor.summary().get("wap.id"))
-          || wapId.equals(ancestor.summary().get("published-wap-id"))) {
-        throw SeracException.conflict(
-            "The changes with wap.id %s were already published to %s, by %s.",
-            wapId, table, ancestor);
-      }
     }
   }
 }

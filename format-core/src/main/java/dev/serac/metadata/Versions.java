@@ -80,7 +80,8 @@ public final class Versions {
         .map(BigInteger::longValue);
   }
 
-  private static List<Snapshot> mainLine(TableMetadata table) {
+  /** The current snapshot and its retained ancestors, newest first. */
+  public static List<Snapshot> mainLine(TableMetadata table) {
     return table.currentSnapshot().map(table::ancestors).orElse(List.of());
   }
 

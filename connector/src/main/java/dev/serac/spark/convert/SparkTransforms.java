@@ -45,7 +45,11 @@ public final class SparkTransforms {
   private SparkTransforms() {}
 
   public static NamedReference reference(FieldPath path) {
-    return LogicalExpressions.reference(JavaConverters.asScalaBuffer(path.names()).toList());
+    return reference(path.names());
+  }
+
+  public static NamedReference reference(List<String> names) {
+    return LogicalExpressions.reference(JavaConverters.asScalaBuffer(names).toList());
   }
 
   /**

@@ -1,0 +1,120 @@
+package dev.serac.spark;
+
+import dev.serac.catalog.TableName;
+import dev.serac.catalog.file.FileCatalog;
+import dev.serac.error.SeracException;
+import dev.serac.spark.convert.SparkErrors;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
+import org.apache.spark.sql.connector.catalog.CatalogPlugin;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.SessionConfigSupport;
+import org.apache.spark.sql.connector.catalog.SupportsCatalogOptions;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.sources.DataSourceRegister;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
+
+/** {@code format("serac")}: finds the table that {@code load} or {@code save} names. */
+public class SeracSource
+    implements DataSourceRegister, SupportsCatalogOptions, SessionConfigSupport {
+  /** Whether a name after USING, in lower case, means an Iceberg table. */
+  static boolean isProvider(String name) {
+    return name.equals("iceberg") || name.equals("serac");
+  }
+
+  @Override
+  public String shortName() {
+    return "serac";
+  }
+
+  @Override
+  public String keyPrefix() {
+    return "iceberg";
+  }
+
+  @Override
+  public Identifier extractIdentifier(CaseInsensitiveStringMap options) {
+    return resolve(options).identifier();
+  }
+
+  @Override
+  public String extractCatalog(CaseInsensitiveStringMap options) {
+    return resolve(options).catalog().name();
+  }
+
+  /** A branch is left to the scan, since it has the table's own schema. */
+  @Override
+  public Optional<String> extractTimeTravelVersion(CaseInsensitiveStringMap options) {
+    return Selector.ofOptions(options)
+        .filter(chosen -> chosen.kind() != Selector.Kind.BRANCH)
+        .filter(chosen -> chosen.kind() != Selector.Kind.AT_TIMESTAMP)
+        .map(Selector::value);
+  }
+
+  @Override
+  public Optional<String> extractTimeTravelTimestamp(CaseInsensitiveStringMap options) {
+    return Selector.ofOptions(options)
+        .filter(chosen -> chosen.kind() == Selector.Kind.AT_TIMESTAMP)
+        .map(chosen -> chosen.time().toString());
+  }
+
+  /** Null, since {@link #getTable} needs no schema and loading the table twice would be waste. */
+  @Override
+  public @Nullable StructType inferSchema(CaseInsensitiveStringMap options) {
+    return null;
+  }
+
+  /** Only streams come this way. */
+  @Override
+  public Table getTable(StructType schema, Transform[] partitions, Map<String, String> options) {
+    ResolvedName name = resolve(new CaseInsensitiveStringMap(options));
+    try {
+      return name.serac().loadTable(name.identifier());
+    } catch (NoSuchTableException e) {
+      throw SparkErrors.unchecked(e);
+    }
+  }
+
+  private static ResolvedName resolve(CaseInsensitiveStringMap options) {
+    String text = options.get("path");
+    if (text == null) {
+      throw SeracException.invalid(
+          "No table was named. Give load or save one table's name, folder or metadata file.");
+    }
+    SparkSession spark = SparkSession.active();
+    if (text.contains("/") && !text.contains("`")) {
+      TableName path = FileCatalog.atPath(text);
+      String warehouse = spark.conf().get("spark.sql.warehouse.dir");
+      return new ResolvedName(
+          implicitCatalog(spark, "serac_paths", Map.of("type", "hadoop", "warehouse", warehouse)),
+          Identifier.of(path.namespace().toArray(String[]::new), path.name()));
+    }
+    CatalogManager catalogs = spark.sessionState().catalogManager();
+    ResolvedName name = ResolvedName.parse(spark, text, catalogs.currentCatalog());
+    if (!name.isSerac() && isHiveMetastore(spark, name.catalog())) {
+      return new ResolvedName(
+          implicitCatalog(spark, "serac_hive", Map.of("type", "hive")), name.identifier());
+    }
+    return new ResolvedName(name.serac(), name.identifier());
+  }
+
+  /** Spark's own catalog cannot load the Iceberg tables in its metastore, but ours can. */
+  private static boolean isHiveMetastore(SparkSession spark, CatalogPlugin catalog) {
+    return catalog.name().equals(CatalogManager.SESSION_CATALOG_NAME())
+        && spark.conf().get("spark.sql.catalogImplementation").equals("hive");
+  }
+
+  private static CatalogPlugin implicitCatalog(
+      SparkSession spark, String name, Map<String, String> options) {
+    String key = "spark.sql.catalog." + name;
+    options.forEach((option, value) -> spark.conf().set(key + "." + option, value));
+    spark.conf().set(key, SeracCatalog.class.getName());
+    return spark.sessionState().catalogManager().catalog(name);
+  }
+}

@@ -1,0 +1,5 @@
+/** The catalog, table and data source through which Spark reaches everything else. */
+@NullMarked
+package dev.serac.spark;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,22 @@
+package dev.serac.sql;
+
+import dev.serac.sql.catalyst.ListPartitionsRule;
+import dev.serac.sql.catalyst.SeracParser;
+import dev.serac.sql.catalyst.StrictTargets;
+import dev.serac.sql.catalyst.TransformCalls;
+import org.apache.spark.sql.SparkSessionExtensions;
+import scala.runtime.AbstractFunction1;
+import scala.runtime.BoxedUnit;
+
+/** The class to name in {@code spark.sql.extensions}. */
+public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectParser(SeracParser::new);
+    extensions.injectResolutionRule(spark -> new ListPartitionsRule());
+    extensions.injectResolutionRule(spark -> new StrictTargets());
+    extensions.injectOptimizerRule(spark -> new TransformCalls.BeforePushdown());
+    extensions.injectPreCBORule(spark -> new TransformCalls.AfterPushdown());
+    return BoxedUnit.UNIT;
+  }
+}
