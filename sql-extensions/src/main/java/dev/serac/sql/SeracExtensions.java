@@ -1,5 +1,6 @@
 package dev.serac.sql;
 
+import dev.serac.sql.catalyst.ColumnarWrites;
 import dev.serac.sql.catalyst.ListPartitionsRule;
 import dev.serac.sql.catalyst.SeracParser;
 import dev.serac.sql.catalyst.StrictTargets;
@@ -17,6 +18,7 @@ public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensi
     extensions.injectResolutionRule(spark -> new StrictTargets());
     extensions.injectOptimizerRule(spark -> new TransformCalls.BeforePushdown());
     extensions.injectPreCBORule(spark -> new TransformCalls.AfterPushdown());
+    extensions.injectColumnar(spark -> new ColumnarWrites());
     return BoxedUnit.UNIT;
   }
 }

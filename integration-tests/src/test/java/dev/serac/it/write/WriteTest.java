@@ -1,0 +1,290 @@
+package dev.serac.it.write;
+
+import static org.apache.spark.sql.functions.expr;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.serac.error.SeracException;
+import dev.serac.it.SparkTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.apache.spark.sql.DataFrameWriterV2;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.CommandResultExec;
+import org.junit.jupiter.api.Test;
+
+/** Serac writes, and Apache Iceberg says what was written. */
+class WriteTest extends SparkTest {
+  private static final String ANY_SCHEMA = "TBLPROPERTIES ('write.spark.accept-any-schema'='true')";
+  private static final String EVERY_TYPE =
+      """
+      SELECT id, id % 3 = 0 AS flag, IF(id % 7 = 0, NULL, CAST(id AS INT)) AS i,
+        CAST(id / 4 AS FLOAT) AS f, IF(id = 5, DOUBLE('NaN'), -id / 3) AS d,
+        CAST(id - 9 AS DECIMAL(9, 2)) AS small, CAST(id * id AS DECIMAL(18, 3)) AS medium,
+        IF(id % 5 = 0, NULL, CAST((id - 99) * 1e19 AS DECIMAL(38, 10))) AS large,
+        DATE_FROM_UNIX_DATE(CAST(id - 9 AS INT)) AS day, TIMESTAMP_MICROS(id - 9) AS ts,
+        REPEAT('é😀', CAST(id % 12 AS INT)) AS s, CAST(CAST(id AS STRING) AS BINARY) AS bytes,
+        IF(id % 4 = 0, NULL, NAMED_STRUCT('x', NULLIF(id % 3, 0),
+          'inner', IF(id % 5 = 0, NULL, NAMED_STRUCT('t', CONCAT('t', id), 'l', ARRAY(id))))) AS st,
+        IF(id % 6 = 0, NULL, SLICE(ARRAY(ARRAY(true, NULL), NULL, ARRAY()), 1, CAST(id % 4 AS INT))) AS ll,
+        ARRAY_REPEAT(NULLIF(CAST(id % 9 AS INT), 0), CAST(id % 70 AS INT)) AS ints,
+        IF(id % 3 = 0, MAP(), MAP('a', NAMED_STRUCT('w', CAST(id AS DECIMAL(20, 0))), 'b', NULL)) AS m
+      FROM RANGE(0, 2500, 1, 1)""";
+
+  @Test
+  void everyTypeIsWrittenWithTheRowsAndStatisticsOfApacheIceberg() {
+    String ours = newTable();
+    String theirs = apache(newTable());
+    sql("CREATE TABLE " + ours + " USING serac AS " + EVERY_TYPE);
+    sql("CREATE TABLE " + theirs + " USING iceberg AS " + EVERY_TYPE);
+
+    assertThat(rows("SELECT * FROM %s", apache(ours))).isEqualTo(rows(EVERY_TYPE));
+    String vectorized = "SELECT id, flag, i, f, d, small, medium, large, day, ts, s, bytes FROM %s";
+    assertThat(rows(vectorized, apache(ours))).isEqualTo(rows(vectorized, theirs));
+    String statistics =
+        "SELECT value_counts, null_value_counts, nan_value_counts, lower_bounds, upper_bounds, sort_order_id FROM %s.files";
+    assertThat(rows(statistics, apache(ours))).isEqualTo(rows(statistics, theirs));
+    String size = "SELECT sum(file_size_in_bytes) FROM %s.files";
+    assertThat((Long) scalar(size, apache(ours)))
+        .isLessThan((long) scalar(size, theirs) * 103 / 100);
+  }
+
+  @Test
+  void eachPartitionGetsOneFile() {
+    String table =
+        createTable("id BIGINT, ts TIMESTAMP", "PARTITIONED BY (days(ts), bucket(2, id))");
+    sql(
+        "INSERT INTO %s SELECT id, TIMESTAMP_SECONDS(id * 3600 - 86400) FROM RANGE(0, 48, 1, 4)",
+        table);
+
+    assertThat(
+            rows(
+                "SELECT STRING(partition.ts_day), count(*), sum(record_count) FROM %s.files GROUP BY 1",
+                apache(table)))
+        .containsExactlyInAnyOrder(row("1969-12-31", 2L, 24L), row("1970-01-01", 2L, 24L));
+  }
+
+  @Test
+  void aWriteOrderSortsTheRowsAndIsRecorded() throws Exception {
+    String table = createTable("id BIGINT");
+    apacheSql("ALTER TABLE %s WRITE ORDERED BY id DESC NULLS LAST", apache(table));
+    sql("INSERT INTO %s VALUES (2), (NULL), (3), (1)", table);
+
+    assertThat(column("SELECT id FROM %s", apache(table))).containsExactly(3L, 2L, 1L, null);
+    sql("SELECT 9L id")
+        .writeTo(table)
+        .option("use-table-distribution-and-ordering", "false")
+        .append();
+    assertThat(column("SELECT sort_order_id FROM %s.files", apache(table)))
+        .containsExactlyInAnyOrder(1, 0);
+  }
+
+  @Test
+  void overwritesReplaceWhatTheyName() throws Exception {
+    String table = createTable("id INT, p STRING", "PARTITIONED BY (p)");
+    sql("INSERT INTO %s VALUES (1, 'a'), (2, 'b'), (3, 'c'), (4, NULL)", table);
+
+    sql("INSERT OVERWRITE %s PARTITION (p = 'a') VALUES (5)", table);
+    assertThat(ids(table)).containsExactly(2, 3, 4, 5);
+    sql("SELECT 6 id, 'b' p").writeTo(table).overwritePartitions();
+    assertThat(ids(table)).containsExactly(3, 4, 5, 6);
+    sql("SELECT 7 id, 'c' p").writeTo(table).overwrite(expr("p <> 'a'"));
+    assertThat(ids(table)).containsExactly(4, 5, 7);
+    sql("SELECT 8 id, 'c' p")
+        .writeTo(table)
+        .option("Overwrite-Mode", "Dynamic")
+        .overwrite(expr("true"));
+    assertThat(ids(table)).containsExactly(4, 5, 8);
+    sql("INSERT OVERWRITE %s VALUES (9, 'z')", table);
+    assertThat(ids(table)).containsExactly(9);
+  }
+
+  @Test
+  void aDynamicOverwriteOfAnHourKeepsTheRestOfAnOlderDay() throws Exception {
+    String table = createTable("id BIGINT, ts TIMESTAMP", "PARTITIONED BY (days(ts))");
+    sql("INSERT INTO %s SELECT id, TIMESTAMP_SECONDS(id * 1800) FROM RANGE(6)", table);
+    apacheSql("ALTER TABLE %s REPLACE PARTITION FIELD ts_day WITH hours(ts)", apache(table));
+
+    sql("SELECT 9L id, TIMESTAMP_SECONDS(3601) ts").writeTo(table).overwritePartitions();
+
+    assertThat(ids(table)).containsExactly(0L, 1L, 4L, 5L, 9L);
+  }
+
+  @Test
+  void anOverwriteByFilterKeepsTheOtherRowsOfAFile() throws Exception {
+    String table = createTable("id INT");
+    sql("INSERT INTO %s SELECT NULLIF(id, 0) FROM RANGE(0, 4, 1, 1)", table);
+
+    sql("SELECT 9 id").writeTo(table).overwrite(expr("id <> 2"));
+
+    assertThat(ids(table)).containsExactly(null, 2, 9);
+  }
+
+  @Test
+  void aSerializableOverwriteDoesNotEraseAnAppendItDidNotSee() throws Exception {
+    String table = createTable("id INT, p INT", "PARTITIONED BY (p)");
+    sql("INSERT INTO %s VALUES (1, 1)", table);
+    long seen = (long) scalar("SELECT snapshot_id FROM %s.snapshots", apache(table));
+    sql("INSERT INTO %s VALUES (2, 2)", table);
+    IntFunction<DataFrameWriterV2<Row>> writer =
+        p ->
+            sql("SELECT 9 id, %d p", p)
+                .writeTo(table)
+                .option("isolation-level", "serializable")
+                .option("validate-from-snapshot-id", "" + seen);
+
+    assertThatThrownBy(() -> writer.apply(2).overwritePartitions())
+        .isInstanceOf(SeracException.class);
+    assertThatThrownBy(() -> writer.apply(2).overwrite(expr("p = 2")))
+        .isInstanceOf(SeracException.class);
+    assertThat(dataFiles(table)).hasSize(2);
+    writer.apply(1).overwritePartitions();
+    assertThat(ids(table)).containsExactly(2, 9);
+  }
+
+  @Test
+  void aPlainCopyOfAColumnarScanSkipsRows() {
+    String flat = "id, flag, i, f, d, small, medium, large, day, ts, s, bytes";
+    String folder = newFolder().toString();
+    sql(EVERY_TYPE).write().parquet(folder);
+    String first = newTable();
+    sql("CREATE TABLE %s USING serac AS SELECT %s FROM parquet.`%s`", first, flat, folder);
+    String second = newTable();
+    sql("CREATE TABLE %s USING serac AS SELECT %s FROM %s WHERE false", second, flat, first);
+
+    for (String source : List.of("parquet.`" + folder + "`", first)) {
+      var insert = sql("INSERT OVERWRITE %s SELECT %s FROM %s", second, flat, source);
+      assertThat(insert.queryExecution().executedPlan().toString()).contains("VectorsToWriter");
+      assertThat(rows("SELECT * FROM %s", apache(second)))
+          .isEqualTo(rows("SELECT %s FROM parquet.`%s`", flat, folder));
+    }
+  }
+
+  @Test
+  void anEmptyDynamicOverwriteChangesNothing() throws Exception {
+    String table = createTable("id INT");
+    sql("INSERT INTO %s VALUES (1)", table);
+    sql("SELECT 2 id WHERE false").writeTo(table).overwritePartitions();
+
+    assertThat(ids(table)).containsExactly(1);
+  }
+
+  @Test
+  void aFailedWriteLeavesNoFileAndNoSnapshot() throws IOException {
+    String table = createTable("id BIGINT NOT NULL");
+
+    assertThatThrownBy(
+            () -> sql("INSERT INTO %s SELECT NULLIF(id, 2999) FROM RANGE(0, 3000, 1, 1)", table))
+        .hasStackTraceContaining("Null value");
+
+    assertThat(dataFiles(table)).isEmpty();
+    assertThat(rows("SELECT * FROM %s.snapshots", apache(table))).isEmpty();
+  }
+
+  @Test
+  void mergeSchemaChangesTheSchemaInTheCommitThatAddsTheRows() throws Exception {
+    String table = createTable("id INT NOT NULL, s STRUCT<a: FLOAT>, kept STRING", ANY_SCHEMA);
+    sql("SELECT 1Y AS ID").writeTo(table).append();
+    String wider = "SELECT NAMED_STRUCT('b', 'x', 'a', 0.5D) s, 'new' extra, %s id";
+
+    assertThatThrownBy(() -> sql(wider, "2").writeTo(table).append())
+        .hasMessageContaining("mergeSchema");
+    assertThatThrownBy(
+            () -> sql(wider, "BIGINT(NULL)").writeTo(table).option("mergeSchema", "true").append())
+        .hasStackTraceContaining("null to the required column id");
+    assertThat(spark.table(table).columns()).containsExactly("id", "s", "kept");
+
+    sql(wider, "2L").writeTo(table).option("mergeSchema", "true").append();
+    assertThat(rows("SELECT * FROM %s ORDER BY id", apache(table)))
+        .containsExactly(row(1L, null, null, null), row(2L, row(0.5, "x"), null, "new"));
+    assertThat(scalar("SELECT count(*) FROM %s.metadata_log_entries", apache(table))).isEqualTo(3L);
+  }
+
+  @Test
+  void optionsChooseTheFilesAndLabelTheSnapshot() {
+    String table = createTable("id BIGINT");
+    withConf(
+        Map.of(
+            "spark.sql.iceberg.snapshot-property.team",
+            "etl",
+            "spark.sql.iceberg.snapshot-property.Run",
+            "0"),
+        () ->
+            spark
+                .range(0, 2048, 1, 1)
+                .write()
+                .option("snapshot-property.Run", "7")
+                .option("target-file-size-bytes", 1)
+                .option("compression-codec", "uncompressed")
+                .insertInto(table));
+
+    assertThat(rows("SELECT summary.team, summary['Run'] FROM %s.snapshots", apache(table)))
+        .containsExactly(row("etl", "7"));
+    assertThat(column("SELECT file_size_in_bytes > 8 * record_count FROM %s.files", apache(table)))
+        .containsExactly(true, true);
+  }
+
+  @Test
+  void aTransactionVersionLandsOnce() throws Exception {
+    String table = createTable("id INT");
+    for (int version : new int[] {1, 1, 3, 2}) {
+      sql("SELECT %d id", version)
+          .writeTo(table)
+          .option("txnAppId", "job")
+          .option("txnVersion", "" + version)
+          .append();
+    }
+
+    assertThat(ids(table)).containsExactly(1, 3);
+    assertThat(dataFiles(table)).hasSize(2);
+    assertThatThrownBy(() -> sql("SELECT 4 id").writeTo(table).option("txnAppId", "job").append())
+        .hasMessageContaining("txnVersion");
+  }
+
+  @Test
+  void branchesAndStagedWritesLeaveMainAlone() {
+    String table = createTable("id INT", "TBLPROPERTIES ('write.wap.enabled'='true')");
+    sql("INSERT INTO %s VALUES (1)", table);
+
+    withConf("spark.wap.branch", "audit", () -> sql("INSERT INTO %s VALUES (2)", table));
+    sql("INSERT INTO %s.branch_audit VALUES (3)", table);
+    withConf("spark.wap.id", "w1", () -> sql("INSERT INTO %s VALUES (4)", table));
+
+    assertThat(ids(table)).containsExactly(1);
+    assertThat(ids(table + ".branch_audit")).containsExactly(1, 2, 3);
+    Object staged =
+        scalar(
+            "SELECT snapshot_id FROM %s.snapshots WHERE summary['wap.id'] = 'w1'", apache(table));
+    assertThat(ids(table + " VERSION AS OF " + staged)).containsExactly(1, 4);
+  }
+
+  @Test
+  void theSparkUiShowsWhatWasWritten() throws Exception {
+    String table = createTable("id BIGINT");
+    var plan =
+        sql("INSERT INTO %s SELECT id FROM RANGE(0, 10, 1, 2)", table)
+            .queryExecution()
+            .executedPlan();
+
+    var metrics = ((CommandResultExec) plan).commandPhysicalPlan().metrics();
+    assertThat(metrics.apply("files written").value()).isEqualTo(2);
+    assertThat(metrics.apply("rows written").value()).isEqualTo(10);
+    assertThat(metrics.apply("bytes written").value())
+        .isEqualTo(scalar("SELECT sum(file_size_in_bytes) FROM %s.files", apache(table)));
+  }
+
+  private static List<Object> ids(String table) {
+    return column("SELECT id FROM %s ORDER BY id", apache(table));
+  }
+
+  private static List<Path> dataFiles(String table) throws IOException {
+    try (Stream<Path> files = Files.walk(folder(table))) {
+      return files.filter(file -> file.toString().endsWith(".parquet")).toList();
+    }
+  }
+}
