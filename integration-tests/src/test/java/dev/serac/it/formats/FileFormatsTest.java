@@ -19,8 +19,7 @@ class FileFormatsTest extends SparkTest {
   void oneTableMixesFormatsAndWriters() {
     String table =
         createTable(
-            "id INT, s STRING, n DECIMAL(20, 2), t TIMESTAMP_NTZ, a ARRAY<MAP<STRING, STRUCT<d: DATE>>>",
-            "TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')");
+            "id INT, s STRING, n DECIMAL(20, 2), t TIMESTAMP_NTZ, a ARRAY<MAP<STRING, STRUCT<d: DATE>>>");
     int id = 0;
     for (String format : List.of("orc", "avro", "parquet")) {
       sql("ALTER TABLE %s SET TBLPROPERTIES ('write.format.default' = '%s')", table, format);
@@ -28,8 +27,8 @@ class FileFormatsTest extends SparkTest {
       apacheSql("INSERT INTO %s VALUES %s", apache(table), VALUES.formatted(id++));
     }
 
-    assertThat(column("SELECT DISTINCT file_format FROM %s.files", table))
-        .containsExactlyInAnyOrder("ORC", "AVRO", "PARQUET");
+    assertThat(column("SELECT DISTINCT substring_index(_file, '.', -1) FROM %s", table))
+        .containsExactlyInAnyOrder("orc", "avro", "parquet");
     String query = "SELECT id, s, n, CAST(t AS STRING), CAST(a AS STRING) FROM %s ORDER BY id";
     assertThat(rows(query, table)).hasSize(6).isEqualTo(rows(apacheSql(query, apache(table))));
     assertThat(rows("SELECT DISTINCT CAST(t AS STRING), CAST(a[0].k.d AS STRING) FROM %s", table))

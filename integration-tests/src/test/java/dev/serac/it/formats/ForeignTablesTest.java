@@ -18,6 +18,7 @@ import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -54,10 +55,32 @@ class ForeignTablesTest extends SparkTest {
                     "rows %s, recorded %s",
                     rows.subList(0, Math.min(3, rows.size())), table.get("first_rows"))
                 .isEqualTo(Json.text(table, "sha256"));
-          } else {
-            System.out.println("SEEN " + table.get("name") + rows);
           }
         });
+  }
+
+  /** Only row counts are recorded for these, so values are checked against their own labels. */
+  @Test
+  void tablesThatApacheIcebergCannotReadHaveTheRightValues() throws IOException {
+    assertThat(asJson(load("impala/iceberg_v3_default_value_orc")))
+        .containsExactly("{\"i\":1,\"j\":-1}", "{\"i\":2,\"j\":2}");
+    assertThat(rows(load("duckdb-iceberg/partition_time").select("partition_col")))
+        .containsExactlyInAnyOrder(row("08:21:09"), row("12:34:56"));
+    assertThat(rows(load("impala/trino_variant").select("descr", "v")))
+        .contains(
+            row("NULL", null),
+            row("variant null", "null"),
+            row("decimal4 3.14", "3.14"),
+            row("array [1,2,3]", "[1,2,3]"));
+  }
+
+  private static Dataset<Row> load(String name) throws IOException {
+    return load(
+        tables()
+            .filter(table -> table.getName().equals(name))
+            .findFirst()
+            .orElseThrow()
+            .getPayload());
   }
 
   private static Dataset<Row> load(JsonNode table) {
