@@ -279,8 +279,10 @@ final class Workloads {
                 Fixtures.MANY_SNAPSHOTS,
                 Fixtures.APPEND_FILE)
             .checkedBy(
-                query(
-                    "SELECT count(*) = max(CAST(summary['total-data-files'] AS INT)), count(*) > 1000 FROM db.events.snapshots")));
+                execute("REFRESH TABLE events")
+                    .then(
+                        query(
+                            "SELECT count(*) = max(CAST(summary['total-data-files'] AS INT)), count(*) > 1000 FROM db.events.snapshots"))));
   }
 
   /** Each run asks for a value in another file, so that no engine can reuse a plan. */
