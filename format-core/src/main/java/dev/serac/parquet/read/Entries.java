@@ -15,6 +15,7 @@ final class Entries {
   private int[] repetitions = new int[0];
   private boolean[] nulls = new boolean[0];
   private int size;
+  private int tableRows;
 
   /** While each entry has a value, which is usual, the definitions are not written down. */
   private boolean complete;
@@ -25,11 +26,13 @@ final class Entries {
 
   void clear() {
     size = 0;
+    tableRows = 0;
     complete = true;
   }
 
-  /** Adds the next entries of a page, and returns how many of them have a value. */
-  int add(RleDecoder pageDefinitions, int[] pageRepetitions, int offset, int count) {
+  /** Adds a page's next entries, which start some rows, and returns how many have a value. */
+  int add(RleDecoder pageDefinitions, int[] pageRepetitions, int offset, int count, int rows) {
+    tableRows += rows;
     int start = size;
     size = Math.addExact(start, count);
     if (leaf.isRepeated()) {
@@ -71,8 +74,8 @@ final class Entries {
   /** Sizes the column of a field at or above the leaf, and marks its nulls. */
   void shape(Levels field, Column column) {
     boolean outer = field.repetition() < leaf.repetition();
-    if (complete && !outer) {
-      column.resize(size);
+    if (complete && !(outer && field.isRepeated())) {
+      column.resize(outer ? tableRows : size);
       return;
     }
     writeDown(size);
@@ -96,9 +99,35 @@ final class Entries {
 
   /** Gives each row of a list its elements, and returns their number. */
   int slice(Levels list, ListColumn column) {
-    Levels element = list.ofElements();
     int[] starts = column.starts();
     int rows = column.size();
+    boolean innermost = list.repetition() + 1 == leaf.repetition();
+    int elements =
+        complete && innermost ? startsOfFull(list, starts, rows) : starts(list, starts, rows);
+    int[] lengths = column.lengths();
+    for (int row = 0; row < rows - 1; row++) {
+      lengths[row] = starts[row + 1] - starts[row];
+    }
+    if (rows > 0) {
+      lengths[rows - 1] = elements - starts[rows - 1];
+    }
+    return elements;
+  }
+
+  /** Where no list is null or empty and none lies within, each entry is an element. */
+  private int startsOfFull(Levels list, int[] starts, int rows) {
+    int[] levels = repetitions;
+    int inner = list.repetition() + 1;
+    for (int i = 0, row = 0; i < size && row < rows; i++) {
+      starts[row] = i;
+      row += (levels[i] - inner) >>> 31;
+    }
+    return size;
+  }
+
+  private int starts(Levels list, int[] starts, int rows) {
+    writeDown(size);
+    Levels element = list.ofElements();
     int row = 0;
     int elements = 0;
     for (int i = 0; i < size; i++) {
@@ -107,10 +136,6 @@ final class Entries {
       }
       row += isRow(list, repetitions[i], definitions[i]);
       elements += isRow(element, repetitions[i], definitions[i]);
-    }
-    int[] lengths = column.lengths();
-    for (row = 0; row < rows; row++) {
-      lengths[row] = (row + 1 < rows ? starts[row + 1] : elements) - starts[row];
     }
     return elements;
   }

@@ -29,6 +29,11 @@ final class PageCursor {
   private RleDecoder definitions = new RleDecoder(page, 0);
   private int[] repetitions = new int[0];
 
+  /** In a page of a repeated column, the first entry of each row, and then the page's end. */
+  private int[] rowStarts = new int[0];
+
+  private int pageRows;
+
   private ColumnChunk chunk = new ColumnChunk();
   private long rowCount;
   private @Nullable ChunkPages pages;
@@ -139,20 +144,9 @@ final class PageCursor {
   private int advance(long target, Entries entries) {
     int first = entry;
     int rows = (int) (target - row);
-    if (levels.isRepeated()) {
-      int next = first;
-      for (; next < pageEntries; next++) {
-        rows -= (repetitions[next] - 1) >>> 31;
-        if (rows < 0) {
-          break;
-        }
-      }
-      entry = next;
-    } else {
-      entry += rows;
-    }
+    entry = levels.isRepeated() ? rowStarts[pageRows - (int) (pageEnd - target)] : first + rows;
     row = target;
-    return entries.add(definitions, repetitions, first, entry - first);
+    return entries.add(definitions, repetitions, first, entry - first, rows);
   }
 
   private void loadCurrent() {
@@ -207,15 +201,21 @@ final class PageCursor {
   }
 
   private int readRepetitions(Page bytes) {
-    if (repetitions.length < pageEntries) {
-      repetitions = new int[Page.withSlack(pageEntries)];
+    int count = pageEntries;
+    if (repetitions.length <= count) {
+      repetitions = new int[Page.withSlack(count)];
+      rowStarts = new int[repetitions.length];
     }
     int[] all = repetitions;
-    new RleDecoder(bytes, RleDecoder.widthOf(levels.repetition())).read(all, 0, pageEntries);
+    int[] starts = rowStarts;
+    new RleDecoder(bytes, RleDecoder.widthOf(levels.repetition())).read(all, 0, count);
     int rows = 0;
-    for (int i = 0; i < pageEntries; i++) {
+    for (int i = 0; i < count; i++) {
+      starts[rows] = i;
       rows += (all[i] - 1) >>> 31;
     }
+    starts[rows] = count;
+    pageRows = rows;
     return rows;
   }
 }

@@ -97,28 +97,48 @@ final class RleDecoder {
   }
 
   /**
-   * Unpacks from any bit straight into the target, where the library's unpackers need whole groups.
-   * A word loaded at a byte's edge has at least 56 bits left, so narrow values share one load.
+   * Unpacks from any bit straight into the target. Eight values end at a byte's edge, so narrow
+   * ones come four to a word. The library's unpackers cannot start or stop within a group.
    */
   private void unpack(int[] target, int offset, int count) {
-    byte[] data = page.data();
-    int bits = width;
-    int mask = (int) ((1L << bits) - 1);
-    long next = bit;
-    int i = offset;
     int end = offset + count;
-    for (; bits <= 14 && i < end - 3; i += 4) {
-      long word = Page.longAt(data, (int) (next >>> 3)) >>> (next & 7);
-      target[i] = (int) word & mask;
-      target[i + 1] = (int) (word >>> bits) & mask;
-      target[i + 2] = (int) (word >>> (2 * bits)) & mask;
-      target[i + 3] = (int) (word >>> (3 * bits)) & mask;
-      next += 4L * bits;
+    int next = offset;
+    while (next < end && (bit & 7) != 0) {
+      target[next++] = unpackOne();
     }
-    for (; i < end; i++) {
-      target[i] = (int) (Page.longAt(data, (int) (next >>> 3)) >>> (next & 7)) & mask;
-      next += bits;
+    if (width <= Short.SIZE) {
+      int groups = (end - next) / Byte.SIZE;
+      unpackGroups(page.data(), (int) (bit >>> 3), width, target, next, groups);
+      next += groups * Byte.SIZE;
+      bit += (long) groups * Byte.SIZE * width;
     }
-    bit = next;
+    while (next < end) {
+      target[next++] = unpackOne();
+    }
+  }
+
+  private int unpackOne() {
+    long word = Page.longAt(page.data(), (int) (bit >>> 3)) >>> (bit & 7);
+    bit += width;
+    return (int) (word & ((1L << width) - 1));
+  }
+
+  private static void unpackGroups(
+      byte[] data, int start, int width, int[] target, int offset, int groups) {
+    int mask = (1 << width) - 1;
+    int at = start;
+    for (int i = offset; i < offset + groups * Byte.SIZE; i += Byte.SIZE) {
+      long low = Page.longAt(data, at);
+      long high = Page.longAt(data, at + (width >>> 1)) >>> ((width & 1) << 2);
+      at += width;
+      target[i] = (int) low & mask;
+      target[i + 1] = (int) (low >>>= width) & mask;
+      target[i + 2] = (int) (low >>>= width) & mask;
+      target[i + 3] = (int) (low >>> width) & mask;
+      target[i + 4] = (int) high & mask;
+      target[i + 5] = (int) (high >>>= width) & mask;
+      target[i + 6] = (int) (high >>>= width) & mask;
+      target[i + 7] = (int) (high >>> width) & mask;
+    }
   }
 }

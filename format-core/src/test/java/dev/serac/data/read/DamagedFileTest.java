@@ -12,6 +12,7 @@ import dev.serac.deletes.PuffinReader;
 import dev.serac.deletes.PuffinWriter;
 import dev.serac.error.SeracException;
 import dev.serac.filter.Term;
+import dev.serac.filter.Truth;
 import dev.serac.format.BatchWriter;
 import dev.serac.format.FileFormat;
 import dev.serac.format.FileMetrics;
@@ -19,6 +20,7 @@ import dev.serac.format.MetricsModes;
 import dev.serac.format.ReadRequest;
 import dev.serac.manifest.ContentFile;
 import dev.serac.manifest.ManifestEntry;
+import dev.serac.parquet.read.TestFile;
 import dev.serac.partition.Partition;
 import dev.serac.schema.Bytes;
 import dev.serac.schema.DecimalType;
@@ -43,6 +45,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import org.apache.iceberg.shaded.org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -96,6 +99,34 @@ class DamagedFileTest {
     ContentFile file = ContentFile.data(path, format, PARTITION, metrics, null);
     ReadRequest request = ReadRequest.of(type, Term.of(SCHEMA, "id").atLeast(0));
     fuzz(attempt -> SharedTable.drain(FileReaders.open(STORAGE, file, request), type), false);
+  }
+
+  /** With neither compression nor checksums, the damage reaches the decoders of every encoding. */
+  @ParameterizedTest
+  @CsvSource({"v1,true", "v1,false", "v2,false"})
+  void parquetPagesWithoutChecksums(String version, boolean dictionary) throws IOException {
+    TestFile file = new TestFile(Path.of(path));
+    file.write(
+        "required int32 id = 1; optional binary name (STRING) = 2; repeated double list = 7;"
+            + "optional fixed_len_byte_array(6) amount (DECIMAL(12,2)) = 4;",
+        options ->
+            options
+                .withPageWriteChecksumEnabled(false)
+                .withWriterVersion(WriterVersion.fromString(version))
+                .withDictionaryEncoding(dictionary)
+                .withPageRowCountLimit(100),
+        300,
+        (row, i) -> {
+          row.append("id", i % 50).append("amount", "abcde" + i % 7);
+          for (int element = 0; element < i % 3; element++) {
+            row.append("list", element * 0.5);
+          }
+          if (i % 5 > 0) {
+            row.append("name", "name " + i % 9);
+          }
+        });
+    StructType type = SCHEMA.struct();
+    fuzz(n -> file.read(type, n % 2 == 0 ? Truth.TRUE : Term.of(SCHEMA, "id").atLeast(0)), false);
   }
 
   @ParameterizedTest

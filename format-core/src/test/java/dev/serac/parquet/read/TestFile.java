@@ -28,10 +28,10 @@ import org.apache.iceberg.shaded.org.apache.parquet.schema.MessageType;
 import org.apache.iceberg.shaded.org.apache.parquet.schema.MessageTypeParser;
 
 /** A Parquet file on the local disk, and the reads that were made of it. */
-record TestFile(String path, List<InputFile.Range> reads) {
+public record TestFile(String path, List<InputFile.Range> reads) {
   private static final Storage STORAGE = new LocalStorage();
 
-  TestFile(Path path) {
+  public TestFile(Path path) {
     this(path.toString(), new ArrayList<>());
   }
 
@@ -48,7 +48,7 @@ record TestFile(String path, List<InputFile.Range> reads) {
   }
 
   /** Writes through parquet-java, with fields in its schema language. */
-  TestFile write(
+  public TestFile write(
       String fields,
       UnaryOperator<ExampleParquetWriter.Builder> options,
       int rows,
@@ -83,7 +83,7 @@ record TestFile(String path, List<InputFile.Range> reads) {
     return read(ReadRequest.of(type));
   }
 
-  List<List<Object>> read(StructType type, Filter filter) {
+  public List<List<Object>> read(StructType type, Filter filter) {
     return read(ReadRequest.of(type, filter));
   }
 
