@@ -1,6 +1,5 @@
 package dev.serac.catalog;
 
-import dev.serac.error.SeracException;
 import dev.serac.metadata.TableDefinition;
 import java.util.List;
 import java.util.Map;
@@ -59,9 +58,7 @@ public interface Catalog extends AutoCloseable {
   default void close() {}
 
   default Table load(TableName name) {
-    return find(name)
-        .orElseThrow(
-            () -> SeracException.notFound("There is no table %s in catalog %s.", name, name()));
+    return find(name).orElseThrow(() -> Catalogs.noSuchTable(this, name));
   }
 
   /** Creates an empty table. */

@@ -1,10 +1,18 @@
 package dev.serac.catalog;
 
 import dev.serac.error.SeracException;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** Names of tables and namespaces as the names of folders. */
 public final class Folders {
   private Folders() {}
+
+  /** The folder that some names lead to from another, with no slash at its end. */
+  public static String under(String folder, List<String> names) {
+    return folder.replaceFirst("/+$", "")
+        + names.stream().map(name -> "/" + checked(name)).collect(Collectors.joining());
+  }
 
   /** Returns a name, unless as a folder it would lead elsewhere. */
   public static String checked(String name) {

@@ -9,6 +9,7 @@ import dev.serac.settings.Settings;
 import dev.serac.storage.Storage;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -46,6 +47,16 @@ public abstract class PointerCatalog implements Catalog {
   /** The folder under which a namespace's tables go by default. */
   protected abstract String namespaceLocation(List<String> namespace);
 
+  /** The version in a file that a pointer names. */
+  protected final TableMetadata read(String file) {
+    return MetadataFiles.readUnique(storage, file);
+  }
+
+  /** The file of a version that is passed to {@link #movePointer}. */
+  protected static String fileOf(TableMetadata stored) {
+    return Objects.requireNonNull(stored.metadataFile());
+  }
+
   @Override
   public final String name() {
     return name;
@@ -53,8 +64,7 @@ public abstract class PointerCatalog implements Catalog {
 
   @Override
   public final Optional<Table> find(TableName table) {
-    return pointer(table)
-        .map(file -> Table.loaded(this, table, storage, MetadataFiles.readUnique(storage, file)));
+    return pointer(table).map(file -> Table.loaded(this, table, storage, read(file)));
   }
 
   @Override
@@ -65,7 +75,7 @@ public abstract class PointerCatalog implements Catalog {
     String location =
         definition.location() != null
             ? definition.location()
-            : namespaceLocation(table.namespace()) + "/" + Folders.checked(table.name()) + suffix;
+            : Folders.under(namespaceLocation(table.namespace()), List.of(table.name())) + suffix;
     Table staged =
         Table.toCreate(
             this, table, storage, definition.inCatalog(settings).creation(uuid, location));

@@ -2,7 +2,6 @@ package dev.serac.servers;
 
 import java.net.ServerSocket;
 import java.nio.file.Path;
-import java.util.concurrent.Executors;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStore;
 import org.apache.hadoop.hive.metastore.RetryingHMSHandler;
@@ -31,17 +30,11 @@ final class Metastore {
     TThreadPoolServer server =
         new TThreadPoolServer(
             new TThreadPoolServer.Args(new TServerSocket(socket))
-                .executorService(Executors.newCachedThreadPool(Metastore::daemon))
+                .executorService(Servers.THREADS)
                 .processor(
                     new TSetIpAddressProcessor<>(
                         RetryingHMSHandler.getProxy(settings, handler, false))));
-    daemon(server::serve).start();
+    Servers.THREADS.execute(server::serve);
     return socket.getLocalPort();
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work);
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
@@ -17,6 +19,16 @@ import org.apache.hadoop.hdfs.MiniDFSCluster;
 /** The servers of this JVM, each started when a test first asks for it. */
 public final class Servers {
   public static final String POSTGRES_PASSWORD = "pg-s3cr3t";
+  public static final Configuration HADOOP = new Configuration();
+
+  /** Threads that do not keep the JVM alive. */
+  public static final ExecutorService THREADS =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread thread = new Thread(work);
+            thread.setDaemon(true);
+            return thread;
+          });
 
   private static final Map<String, Object> STARTED = new HashMap<>();
   private static final AtomicInteger NAMES = new AtomicInteger();

@@ -1,6 +1,7 @@
 package dev.serac.catalog.file;
 
 import dev.serac.catalog.Catalog;
+import dev.serac.catalog.Catalogs;
 import dev.serac.catalog.Folders;
 import dev.serac.catalog.MetadataFiles;
 import dev.serac.catalog.Outcome;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -95,8 +95,7 @@ public final class FileCatalog implements Catalog {
       return false;
     }
     if (!tables(namespace).isEmpty() || !namespaces(namespace).isEmpty()) {
-      throw SeracException.invalid(
-          "Namespace %s is not empty. Drop what it holds first.", String.join(".", namespace));
+      throw Catalogs.namespaceNotEmpty(namespace);
     }
     String folder = folderOf(namespace);
     if (storage.list(folder).isEmpty()) {
@@ -256,8 +255,7 @@ public final class FileCatalog implements Catalog {
 
   private void requireNamespace(List<String> namespace) {
     if (!isNamespace(namespace)) {
-      throw SeracException.notFound(
-          "There is no namespace %s in catalog %s.", String.join(".", namespace), name);
+      throw Catalogs.noSuchNamespace(this, namespace);
     }
   }
 
@@ -275,10 +273,7 @@ public final class FileCatalog implements Catalog {
   }
 
   private String folderOf(List<String> namespace) {
-    return warehouse
-        + namespace.stream()
-            .map(level -> "/" + Folders.checked(level))
-            .collect(Collectors.joining());
+    return Folders.under(warehouse, namespace);
   }
 
   private TableFolder folder(TableName table) {

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.serac.schema.Json;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * A server's answer.
@@ -23,10 +25,17 @@ record Reply(int status, JsonNode json, Duration retryAfter) {
   /** Drops the parser's complaint, which would quote a body that may hold credentials. */
   static JsonNode parse(byte[] body) {
     try {
-      return Json.MAPPER.readTree(body);
+      return body.length == 0 ? Json.object() : Json.MAPPER.readTree(body);
     } catch (IOException notJson) {
       return MissingNode.getInstance();
     }
+  }
+
+  /** An object's plain values. Other servers send numbers, flags and nulls among the strings. */
+  static Map<String, String> strings(JsonNode object) {
+    return object.properties().stream()
+        .filter(entry -> entry.getValue().isValueNode() && !entry.getValue().isNull())
+        .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().asText()));
   }
 
   boolean succeeded() {

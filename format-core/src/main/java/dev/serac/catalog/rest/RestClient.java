@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.serac.catalog.Backoff;
 import dev.serac.error.SeracException;
 import dev.serac.error.SeracException.Kind;
+import dev.serac.schema.Json;
 import dev.serac.settings.Secrets;
 import dev.serac.settings.Settings;
 import java.io.IOException;
@@ -38,6 +39,12 @@ final class RestClient {
     return settings.with(authentication.state());
   }
 
+  /** A client that shows another token in place of this one's login. */
+  RestClient withToken(String token) {
+    return new RestClient(
+        settings.only(key -> !key.equals(OAuth2.CREDENTIAL)).with(Map.of(OAuth2.TOKEN, token)));
+  }
+
   /** The answer to a GET, whatever its status, after retrying passing failures. */
   Reply get(String path) {
     return repeat(request("GET", path, JSON, ""));
@@ -59,10 +66,46 @@ final class RestClient {
     return send(request(method, path, JSON, body == null ? "" : body.toString()));
   }
 
+  /** Sends a change other than a commit. {@code action} completes "Cannot ...". */
+  JsonNode post(String path, Object body, String action) {
+    return expect(changeOrFail("POST", path, Json.of(body), action), action);
+  }
+
+  /** Returns whether there was anything to delete. */
+  boolean delete(String path, String action) {
+    Reply reply = changeOrFail("DELETE", path, null, action);
+    if (!reply.succeeded() && reply.status() != Reply.NOT_FOUND) {
+      throw failure(reply, action);
+    }
+    return reply.succeeded();
+  }
+
+  private Reply changeOrFail(String method, String path, @Nullable JsonNode body, String action) {
+    String problem;
+    try {
+      Reply reply = change(method, path, body);
+      if (!reply.inconclusive()) {
+        return reply;
+      }
+      problem = reply.problem();
+    } catch (IOException e) {
+      problem = e.toString();
+    }
+    throw SeracException.of(
+        Kind.COMMIT_UNKNOWN,
+        "The request to %s may or may not have been applied (%s). Look before you run it again.",
+        action,
+        hide(problem));
+  }
+
   /** The body of a successful reply. {@code action} completes "Cannot ...". */
   JsonNode expect(Reply reply, String action) {
     if (!reply.succeeded()) {
       throw failure(reply, action);
+    }
+    if (reply.json().isMissingNode()) {
+      throw SeracException.corrupt(
+          "Cannot %s: the reply is not JSON. Check the catalog's uri.", hide(action));
     }
     return reply.json();
   }

@@ -4,6 +4,7 @@ import dev.serac.error.SeracException;
 import dev.serac.settings.Settings;
 import dev.serac.storage.Grant;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,7 +56,15 @@ final class VendedCredentials implements AwsCredentialsProvider {
 
   synchronized void renew() {
     if (renewal != null) {
-      current = Grant.covering(prefix, renewal.renew()).orElseThrow(this::withdrawn).settings();
+      List<Grant> fresh = renewal.renew();
+      // Keys that first came with no prefix are renewed under the table's.
+      current =
+          Grant.covering(prefix, fresh)
+              .or(
+                  () ->
+                      fresh.stream().filter(grant -> grant.prefix().startsWith(prefix)).findFirst())
+              .orElseThrow(this::withdrawn)
+              .settings();
       renewAt = nextRenewal();
     }
   }

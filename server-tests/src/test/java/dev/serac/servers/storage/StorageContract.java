@@ -17,11 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
-import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 
 /** What every remote storage must do. */
@@ -35,7 +32,7 @@ abstract class StorageContract {
   }
 
   static Storage open(Map<String, String> settings, Map<String, String> overrides) {
-    return RoutedStorage.of(new Settings(settings).with(overrides), new Configuration());
+    return RoutedStorage.of(new Settings(settings).with(overrides), Servers.HADOOP);
   }
 
   static byte[] randomBytes(int length) {
@@ -130,12 +127,10 @@ abstract class StorageContract {
         IntStream.range(0, 8)
             .<Callable<Boolean>>mapToObj(id -> () -> storage.publish(path, new byte[] {(byte) id}))
             .toList();
-    ExecutorService threads = Executors.newCachedThreadPool();
     List<Boolean> won = new ArrayList<>();
-    for (Future<Boolean> outcome : threads.invokeAll(publishers)) {
+    for (Future<Boolean> outcome : Servers.THREADS.invokeAll(publishers)) {
       won.add(outcome.get());
     }
-    threads.shutdown();
 
     assertThat(won).containsOnlyOnce(true);
     assertThat(storage.readAll(path, 1)).containsExactly(won.indexOf(true));

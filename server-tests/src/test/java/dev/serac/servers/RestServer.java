@@ -1,0 +1,148 @@
+package dev.serac.servers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.serac.schema.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.rest.ReferenceHandler;
+
+/** Apache Iceberg's reference REST catalog on loopback, with a front that a test can replace. */
+public final class RestServer implements AutoCloseable {
+  /** A request; its path has no leading slash and is still encoded. */
+  public record Call(
+      String method,
+      String path,
+      Map<String, String> query,
+      Map<String, String> headers,
+      String body) {
+    public Call at(String otherPath) {
+      return new Call(method, otherPath, query, headers, body);
+    }
+
+    public Map<String, String> form() {
+      return decode(body);
+    }
+
+    public boolean is(String otherMethod, String pathRegex) {
+      return method.equals(otherMethod) && path.matches(pathRegex);
+    }
+  }
+
+  public record Answer(int status, String json) {
+    public static Answer ok(Object value) {
+      return new Answer(200, Json.of(value).toString());
+    }
+
+    public static Answer error(int status, String type, String message) {
+      Map<String, Object> error = Map.of("code", status, "type", type, "message", message);
+      return new Answer(status, Json.of(Map.of("error", error)).toString());
+    }
+
+    public Answer edited(Consumer<ObjectNode> edit) {
+      ObjectNode body = (ObjectNode) Json.parse(json);
+      edit.accept(body);
+      return new Answer(status, body.toString());
+    }
+  }
+
+  /** What a product adds around the protocol: a prefix, logins, vended keys, faults. */
+  public interface Front {
+    Answer handle(Call call, Function<Call, Answer> catalog);
+  }
+
+  static {
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+  }
+
+  public final List<Call> calls = new CopyOnWriteArrayList<>();
+  private final HttpServer server;
+  private final ReferenceHandler catalog;
+  private volatile Front front = (call, next) -> next.apply(call);
+
+  /** Keeps its tables on the local disk, unless the settings name another warehouse. */
+  public RestServer(Map<String, String> storageSettings) {
+    Path folder = Program.scratch("rest");
+    Map<String, String> settings = new HashMap<>();
+    settings.put("type", "jdbc");
+    settings.put("uri", "jdbc:sqlite:" + folder.resolve("catalog.db") + "?synchronous=OFF");
+    settings.put("jdbc.strict-mode", "true");
+    settings.put("jdbc.schema-version", "V1");
+    settings.put("warehouse", folder.resolve("warehouse").toString());
+    settings.putAll(storageSettings);
+    catalog =
+        new ReferenceHandler(CatalogUtil.buildIcebergCatalog("backend", settings, Servers.HADOOP));
+    try {
+      server = HttpServer.create(new InetSocketAddress(Program.LOOPBACK, 0), 0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    server.createContext("/", this::serve);
+    server.setExecutor(Servers.THREADS);
+    server.start();
+  }
+
+  public int port() {
+    return server.getAddress().getPort();
+  }
+
+  public String url() {
+    return "http://" + Program.LOOPBACK + ":" + port();
+  }
+
+  public void useFront(Front newFront) {
+    front = newFront;
+  }
+
+  private void serve(HttpExchange exchange) throws IOException {
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    exchange.getRequestHeaders().forEach((name, values) -> headers.put(name, values.get(0)));
+    Call call =
+        new Call(
+            exchange.getRequestMethod(),
+            exchange.getRequestURI().getRawPath().substring(1),
+            decode(exchange.getRequestURI().getRawQuery()),
+            headers,
+            new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+    calls.add(call);
+    Answer answer;
+    try {
+      answer = front.handle(call, catalog::handle);
+    } catch (RuntimeException | LinkageError e) {
+      answer = Answer.error(500, "ServerError", e.toString());
+    }
+    byte[] body = call.method().equals("HEAD") ? new byte[0] : answer.json().getBytes(UTF_8);
+    exchange.getResponseHeaders().add("Content-Type", "application/json");
+    exchange.sendResponseHeaders(answer.status(), body.length == 0 ? -1 : body.length);
+    exchange.getResponseBody().write(body);
+    exchange.close();
+  }
+
+  private static Map<String, String> decode(String form) {
+    Map<String, String> values = new HashMap<>();
+    for (String pair : form == null ? new String[0] : form.split("&")) {
+      String[] parts = pair.split("=", 2);
+      values.put(parts[0], URLDecoder.decode(parts[1], UTF_8));
+    }
+    return values;
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+  }
+}
