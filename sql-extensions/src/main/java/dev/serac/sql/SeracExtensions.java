@@ -1,6 +1,7 @@
 package dev.serac.sql;
 
 import dev.serac.sql.catalyst.ColumnarWrites;
+import dev.serac.sql.catalyst.FillOmittedColumns;
 import dev.serac.sql.catalyst.ListPartitionsRule;
 import dev.serac.sql.catalyst.SeracParser;
 import dev.serac.sql.catalyst.StrictTargets;
@@ -15,9 +16,10 @@ public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensi
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectParser(SeracParser::new);
     extensions.injectResolutionRule(spark -> new ListPartitionsRule());
+    extensions.injectResolutionRule(spark -> new FillOmittedColumns());
     extensions.injectResolutionRule(spark -> new StrictTargets());
     extensions.injectOptimizerRule(spark -> new TransformCalls.BeforePushdown());
-    extensions.injectPreCBORule(spark -> new TransformCalls.AfterPushdown());
+    extensions.injectColumnar(spark -> new TransformCalls.AfterPushdown());
     extensions.injectColumnar(spark -> new ColumnarWrites());
     return BoxedUnit.UNIT;
   }

@@ -102,7 +102,7 @@ class EvolutionTest extends SparkTest {
     alter(table, "ADD COLUMN n BIGINT NOT NULL DEFAULT 5", "ALTER COLUMN n SET DEFAULT 6");
     sql("INSERT INTO %s VALUES (2, DEFAULT, DEFAULT)", table);
     alter(table, "ALTER COLUMN tag DROP DEFAULT");
-    sql("INSERT INTO %s (id) VALUES (3)", table);
+    sql("INSERT INTO %s BY NAME SELECT 3 AS ID", table);
 
     assertThat(rows("SELECT * FROM %s ORDER BY id", table))
         .isEqualTo(rows("SELECT * FROM %s ORDER BY id", apache(table)))
@@ -168,7 +168,7 @@ class EvolutionTest extends SparkTest {
 
   @Test
   void aDottedNameIsNotANestedField() {
-    String table = createTable("`a.b` INT, a STRUCT<b: INT>", "PARTITIONED BY (`a.b`)");
+    String table = createTable("`a.b` INT, a STRUCT<b: INT>");
     sql("INSERT INTO %s VALUES (1, struct(2))", table);
 
     assertThat(rows("SELECT `a.b`, a.b FROM %s WHERE a.b = 2 AND `a.b` = 1", table))

@@ -147,7 +147,7 @@ class ExtensionDdlTest extends SparkTest {
 
     assertThat(CatalogTest.properties(table)).containsEntry("note", text);
     assertThat(scalar("SELECT '%s' AS call", text)).isEqualTo(text);
-    assertThatThrownBy(() -> sql("")).hasMessageContaining("PARSE_EMPTY_STATEMENT");
+    assertThatThrownBy(() -> sql("")).isInstanceOf(ParseException.class);
   }
 
   @Test

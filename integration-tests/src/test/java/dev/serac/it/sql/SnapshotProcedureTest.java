@@ -235,7 +235,7 @@ class SnapshotProcedureTest extends SparkTest {
           .isInstanceOf(ParseException.class)
           .hasMessageContaining("rollback_to_snapshot(table STRING, snapshot_id BIGINT)");
     }
-    for (String value : List.of("1.5", "'one'", "NULL", "CAST(rand() AS INT)")) {
+    for (String value : List.of("1.5", "'one'", "NULL", "(SELECT max(id) FROM range(3))")) {
       assertThatThrownBy(() -> call(original, "rollback_to_snapshot(TABLE, " + value + ")"))
           .hasMessageContainingAll("snapshot_id", "BIGINT");
     }

@@ -1,7 +1,6 @@
 package dev.serac.sql.catalyst;
 
 import dev.serac.spark.function.TransformFunction;
-import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.ApplyFunctionExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -12,6 +11,9 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.RowLevelWrite;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.SparkPlan;
 
 /**
  * Lets conditions such as {@code system.bucket(4, id) = 1} reach the scan. Spark runs a catalog
@@ -26,8 +28,14 @@ public final class TransformCalls {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
       return plan.containsPattern(TreePattern.INVOKE())
-          ? inConditions(plan, BeforePushdown::pushable)
+          ? plan.transformDown(Plans.rewrite(BeforePushdown::inCondition))
           : plan;
+    }
+
+    private static LogicalPlan inCondition(LogicalPlan node) {
+      return node instanceof Filter || node instanceof RowLevelWrite
+          ? node.transformExpressionsUp(Plans.rewrite(BeforePushdown::pushable))
+          : node;
     }
 
     private static Expression pushable(Expression expression) {
@@ -39,11 +47,25 @@ public final class TransformCalls {
     }
   }
 
-  /** Switches back to the form that generated code calls directly. */
-  public static final class AfterPushdown extends Rule<LogicalPlan> {
+  /**
+   * Switches back to the form that generated code calls directly. This is the only hook that Spark
+   * runs on every plan between pushdown and code generation.
+   */
+  public static final class AfterPushdown extends ColumnarRule {
     @Override
-    public LogicalPlan apply(LogicalPlan plan) {
-      return inConditions(plan, AfterPushdown::direct);
+    public Rule<SparkPlan> preColumnarTransitions() {
+      return new Rule<>() {
+        @Override
+        public SparkPlan apply(SparkPlan plan) {
+          return plan.transformDown(Plans.rewrite(AfterPushdown::inCondition));
+        }
+      };
+    }
+
+    private static SparkPlan inCondition(SparkPlan node) {
+      return node instanceof FilterExec
+          ? node.transformExpressionsUp(Plans.rewrite(AfterPushdown::direct))
+          : node;
     }
 
     private static Expression direct(Expression expression) {
@@ -52,14 +74,5 @@ public final class TransformCalls {
           ? V2ExpressionUtils.resolveScalarFunction(function, call.children())
           : expression;
     }
-  }
-
-  private static LogicalPlan inConditions(LogicalPlan plan, UnaryOperator<Expression> rewrite) {
-    return plan.transformDown(
-        Plans.rewrite(
-            node ->
-                node instanceof Filter || node instanceof RowLevelWrite
-                    ? node.transformExpressionsUp(Plans.rewrite(rewrite))
-                    : node));
   }
 }
