@@ -9,6 +9,8 @@ import dev.serac.spark.convert.SparkTransforms;
 import dev.serac.spark.convert.SparkTypes;
 import dev.serac.spark.read.ScanSource;
 import dev.serac.spark.read.SeracScanBuilder;
+import dev.serac.spark.rowlevel.MergeTarget;
+import dev.serac.spark.rowlevel.RowChange;
 import dev.serac.spark.write.SeracWriteBuilder;
 import dev.serac.spark.write.SparkCommit;
 import java.util.EnumSet;
@@ -18,6 +20,7 @@ import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsDeleteV2;
 import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.expressions.Expressions;
@@ -25,6 +28,8 @@ import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.RowLevelOperationBuilder;
+import org.apache.spark.sql.connector.write.RowLevelOperationInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -33,7 +38,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An Iceberg table, or a branch or snapshot of one, as Spark sees it. */
 public sealed class SeracTable
-    implements SupportsRead, SupportsWrite, SupportsDeleteV2, SupportsMetadataColumns
+    implements SupportsRead,
+        SupportsWrite,
+        SupportsDeleteV2,
+        SupportsRowLevelOperations,
+        SupportsMetadataColumns
     permits StagedSeracTable {
   private final TableVersion version;
   private final boolean acceptsAnySchema;
@@ -129,6 +138,30 @@ public sealed class SeracTable
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
     return new SeracWriteBuilder(version.writable(), version.loaded().branch(), info);
+  }
+
+  @Override
+  public RowLevelOperationBuilder newRowLevelOperationBuilder(RowLevelOperationInfo info) {
+    return () -> new RowChange(changeable(), info.command(), Truth.TRUE);
+  }
+
+  public MergeTarget asMergeTarget() {
+    return new MergeTarget(changeable(), metadataColumns());
+  }
+
+  /** The head of the branch, which a statement both reads and builds on. */
+  private ScanSource changeable() {
+    version.writable();
+    return source(CaseInsensitiveStringMap.empty());
+  }
+
+  /** Whether both are the same table, in whatever catalog and at whatever version. */
+  public boolean isVersionOf(SeracTable other) {
+    return version
+        .loaded()
+        .metadata()
+        .location()
+        .equals(other.version.loaded().metadata().location());
   }
 
   @Override

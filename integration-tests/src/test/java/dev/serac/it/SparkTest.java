@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +17,10 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import scala.collection.JavaConverters;
 
@@ -177,5 +183,25 @@ public abstract class SparkTest {
     assertThat(scans(query))
         .isNotEmpty()
         .allSatisfy(scan -> assertThat(scan.getClass().getName()).startsWith(packagePrefix));
+  }
+
+  /** What the Spark UI shows under the Serac scans of a query that has run. */
+  protected static Map<String, Long> scanMetrics(Dataset<Row> query) {
+    Map<String, Long> totals = new HashMap<>();
+    Deque<SparkPlan> nodes = new ArrayDeque<>(List.of(query.queryExecution().executedPlan()));
+    while (!nodes.isEmpty()) {
+      SparkPlan node = nodes.pop();
+      if (node instanceof BatchScanExec scan) {
+        JavaConverters.mapAsJavaMap(scan.metrics())
+            .forEach((name, metric) -> totals.merge(name, metric.value(), Long::sum));
+      } else if (node instanceof AdaptiveSparkPlanExec adaptive) {
+        nodes.push(adaptive.executedPlan());
+      } else if (node instanceof QueryStageExec stage) {
+        nodes.push(stage.plan());
+      } else {
+        nodes.addAll(JavaConverters.seqAsJavaList(node.children()));
+      }
+    }
+    return totals;
   }
 }

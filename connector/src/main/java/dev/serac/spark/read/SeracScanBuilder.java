@@ -104,6 +104,10 @@ public class SeracScanBuilder
     return aggregates != null ? aggregates : new SeracScan(selection, projection, options);
   }
 
+  protected final StructType projection() {
+    return projection;
+  }
+
   /** The filter that decides which rows the scan may skip. */
   protected final Filter filter() {
     return selection.filter();

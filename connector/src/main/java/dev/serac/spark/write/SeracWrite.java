@@ -7,14 +7,11 @@ import dev.serac.partition.SortOrder;
 import dev.serac.spark.convert.SparkSettings;
 import dev.serac.spark.write.rows.RowBatcher;
 import dev.serac.spark.write.rows.VectorBatcher;
-import org.apache.spark.sql.connector.distributions.Distribution;
-import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.write.BatchWrite;
-import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
 import org.apache.spark.sql.types.StructType;
 
 /** A planned append or overwrite. Whatever is wrong with its columns or options is refused here. */
-public final class SeracWrite implements RequiresDistributionAndOrdering {
+public final class SeracWrite implements ArrangedWrite {
   private final SparkCommit commit;
   private final WriteMode mode;
   private final Arrangement arrangement;
@@ -57,31 +54,8 @@ public final class SeracWrite implements RequiresDistributionAndOrdering {
   }
 
   @Override
-  public Distribution requiredDistribution() {
-    return arrangement.distribution();
-  }
-
-  /** Lets Spark split a partition that is too large for one task. */
-  @Override
-  public boolean distributionStrictlyRequired() {
-    return false;
-  }
-
-  @Override
-  public long advisoryPartitionSizeInBytes() {
-    return arrangement.advisoryBytes();
-  }
-
-  @Override
-  public org.apache.spark.sql.connector.expressions.SortOrder[] requiredOrdering() {
-    return arrangement
-        .ordering()
-        .toArray(org.apache.spark.sql.connector.expressions.SortOrder[]::new);
-  }
-
-  @Override
-  public CustomMetric[] supportedCustomMetrics() {
-    return WriteMetrics.supported();
+  public Arrangement arrangement() {
+    return arrangement;
   }
 
   @Override

@@ -84,6 +84,11 @@ public final class SparkCommit {
     return Branches.head(table.metadata(), branch);
   }
 
+  /** Whether there is something to commit even if no file changes. */
+  public boolean hasMoreThanFiles() {
+    return marker != null || !table.staged().isEmpty();
+  }
+
   /** An operation with this statement's branch, labels and marker. */
   public Operation complete(Operation.Builder operation) {
     return operation.branch(branch).stageOnly(stageOnly).summary(summary).marker(marker).build();
@@ -126,9 +131,9 @@ public final class SparkCommit {
 
   private @Nullable Marker marker(SparkSettings settings) {
     Optional<String> application =
-        settings.find("txnAppId", WriteOptions.CONF + "txn-app-id", null).text();
+        settings.find("txnAppId", WriteOptions.CONF + "txnAppId", null).text();
     Optional<Long> version =
-        settings.find("txnVersion", WriteOptions.CONF + "txn-version", null).findLong();
+        settings.find("txnVersion", WriteOptions.CONF + "txnVersion", null).findLong();
     if (application.isPresent() != version.isPresent()) {
       throw SeracException.invalid(
           "A write to %s has only one of txnAppId and txnVersion. Set both, or neither.", table);

@@ -31,7 +31,7 @@ public final class SeracParser implements ParserInterface {
       return SeracCommand.of(own.get().statement(), own.get().arguments());
     }
     try {
-      return next.parsePlan(text);
+      return MergeEvolution.hold(next.parsePlan(text));
     } catch (ParseException e) {
       statements.refuseOtherCatalogs(text);
       throw e;

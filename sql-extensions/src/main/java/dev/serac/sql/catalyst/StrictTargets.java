@@ -61,12 +61,7 @@ public final class StrictTargets extends Rule<LogicalPlan> {
 
   private static LogicalPlan strict(LogicalPlan node) {
     if (node instanceof DataSourceV2Relation target && isLenient(target)) {
-      return target.copy(
-          ((SeracTable) target.table()).withoutAnySchema(),
-          target.output(),
-          target.catalog(),
-          target.identifier(),
-          target.options());
+      return Plans.withTable(target, ((SeracTable) target.table()).withoutAnySchema());
     }
     return node;
   }

@@ -8,7 +8,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 /** A command that runs on the driver. It prints as query plans show it. */
-public sealed interface Statement permits AlterTable, CallProcedure, ListPartitions {
+public interface Statement {
   default StructType output() {
     return new StructType();
   }

@@ -1,0 +1,131 @@
+package dev.serac.spark.rowlevel;
+
+import dev.serac.data.copy.Copier;
+import dev.serac.deletes.Positions;
+import dev.serac.manifest.ContentFile;
+import dev.serac.manifest.ManifestEntry;
+import dev.serac.partition.Partition;
+import dev.serac.scan.ScanFile;
+import dev.serac.scan.Split;
+import dev.serac.scan.TaskPlanner;
+import dev.serac.settings.Settings;
+import dev.serac.spark.job.SparkWorkers;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Replaces each touched file by a copy without its dead rows. One file gives one file, so the
+ * table's order and clustering survive, unless there are too few files to keep every core busy.
+ */
+record CopyOnWrite(Copier copier) implements Removal {
+  /** A new file up to this share of the target size joins a copy instead of staying small. */
+  private static final int FOLD_DIVISOR = 16;
+
+  private static final Settings NO_SIZE_LIMIT =
+      new Settings(Map.of(TaskPlanner.TARGET_SIZE, Long.toString(Long.MAX_VALUE)));
+
+  /** Part of a touched file, and the small new files whose rows follow its own. */
+  private record Step(TouchedFile touched, Split split, List<ContentFile> folded)
+      implements Serializable {
+    long bytes() {
+      return split.length() + folded.stream().mapToLong(ContentFile::sizeInBytes).sum();
+    }
+  }
+
+  /** The outcome of a step; {@code deadRows} are those of its whole file. */
+  private record Copied(Copier.Result result, long deadRows) implements Serializable {}
+
+  @Override
+  public FileChanges apply(
+      SparkSession spark,
+      String description,
+      List<TouchedFile> touched,
+      List<ContentFile> newFiles) {
+    List<Step> steps = steps(touched, spark.leafNodeDefaultParallelism());
+    List<ContentFile> added = new ArrayList<>(fold(newFiles, steps));
+    // The longest steps start first, so that none is left running alone at the end.
+    steps.sort(Comparator.comparingLong(Step::bytes).reversed());
+    List<Copied> copies =
+        SparkWorkers.forBytes(spark, description, steps.stream().mapToLong(Step::bytes).sum())
+            .map(steps, this::copy);
+
+    List<ContentFile> removed = touched.stream().map(file -> file.source().file()).toList();
+    List<ContentFile> folded = steps.stream().flatMap(step -> step.folded().stream()).toList();
+    Copier.checkRowCounts(
+        Stream.concat(removed.stream(), folded.stream()).toList(),
+        copies.stream().map(Copied::result).toList());
+    copier.write().storage().delete(folded.stream().map(ContentFile::path).toList());
+    Map<String, Long> deadRows = new HashMap<>();
+    for (int i = 0; i < steps.size(); i++) {
+      added.addAll(copies.get(i).result().files());
+      deadRows.put(steps.get(i).touched().path(), copies.get(i).deadRows());
+    }
+    return new FileChanges(
+        added, removed, List.of(), deadRows.values().stream().mapToLong(Long::longValue).sum());
+  }
+
+  private static List<Step> steps(List<TouchedFile> touched, int cores) {
+    long bytes = touched.stream().mapToLong(file -> file.source().file().sizeInBytes()).sum();
+    List<Step> steps = new ArrayList<>();
+    for (TouchedFile file : touched) {
+      int share = (int) Math.round((double) cores * file.source().file().sizeInBytes() / bytes);
+      new TaskPlanner(NO_SIZE_LIMIT, share)
+          .plan(List.of(file.source()))
+          .forEach(task -> steps.add(new Step(file, task.splits().get(0), new ArrayList<>())));
+    }
+    return steps;
+  }
+
+  /** Gives small new files to the smallest copy in their partition, and returns the rest. */
+  private List<ContentFile> fold(List<ContentFile> newFiles, List<Step> steps) {
+    if (copier.write().tableOrder().isSorted()) {
+      return newFiles;
+    }
+    Map<Partition, Step> hosts = new HashMap<>();
+    steps.forEach(
+        step ->
+            hosts.merge(
+                step.split().file().partition(),
+                step,
+                (one, other) -> one.bytes() <= other.bytes() ? one : other));
+    long targetSize = copier.write().targetFileSize();
+    long smallSize = targetSize / FOLD_DIVISOR;
+    List<ContentFile> kept = new ArrayList<>();
+    for (ContentFile file : newFiles) {
+      Step host = hosts.get(file.partition());
+      long bytes = host == null ? 0 : host.bytes() + file.sizeInBytes();
+      if (host != null && bytes <= targetSize && bytes - host.split().length() <= smallSize) {
+        host.folded().add(file);
+      } else {
+        kept.add(file);
+      }
+    }
+    return kept;
+  }
+
+  private Copied copy(Step step) {
+    Positions dead = step.touched().dead(copier.write().storage());
+    List<Copier.Source> sources = new ArrayList<>();
+    long skipped = 0;
+    if (!step.touched().isEmptiedBy(dead)) {
+      sources.add(new Copier.Source(step.split(), dead));
+    } else if (step.split().start() == 0) {
+      skipped = step.split().file().recordCount();
+    }
+    step.folded()
+        .forEach(
+            file ->
+                sources.add(
+                    Copier.Source.of(
+                        Split.whole(new ScanFile(ManifestEntry.added(0, file), List.of(), true)))));
+    Copier.Result result = copier.copy(sources);
+    return new Copied(
+        new Copier.Result(result.files(), result.rowsDropped() + skipped), dead.count());
+  }
+}
