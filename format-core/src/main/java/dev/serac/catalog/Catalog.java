@@ -1,6 +1,7 @@
 package dev.serac.catalog;
 
 import dev.serac.metadata.TableDefinition;
+import dev.serac.settings.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +13,9 @@ import java.util.Set;
  */
 public interface Catalog extends AutoCloseable {
   String name();
+
+  /** What the catalog was opened with, including the defaults and overrides for its tables. */
+  Settings settings();
 
   /** The namespaces directly under one; the empty list is the root. */
   List<List<String>> namespaces(List<String> parent);
@@ -68,11 +72,13 @@ public interface Catalog extends AutoCloseable {
     if (outcome instanceof Outcome.Committed committed) {
       return committed.table();
     }
-    if (outcome instanceof Outcome.Unknown unknown) {
-      return find(name)
-          .filter(found -> found.metadata().uuid().equals(staged.metadata().uuid()))
-          .orElseThrow(() -> unknown.toException(staged));
-    }
-    throw staged.alreadyExists();
+    // Even a refusal may have been caused by this request's own first try.
+    return find(name)
+        .filter(staged::isSameTable)
+        .orElseThrow(
+            () ->
+                outcome instanceof Outcome.Unknown unknown
+                    ? unknown.toException(staged)
+                    : staged.alreadyExists());
   }
 }

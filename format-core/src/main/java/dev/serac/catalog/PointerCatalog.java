@@ -58,6 +58,11 @@ public abstract class PointerCatalog implements Catalog {
   }
 
   @Override
+  public final Settings settings() {
+    return settings;
+  }
+
+  @Override
   public final String name() {
     return name;
   }

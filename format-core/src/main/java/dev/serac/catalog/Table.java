@@ -76,7 +76,7 @@ public record Table(
 
   /** This table, emptied and redefined by its next commit. */
   public Table stageReplace(TableDefinition definition) {
-    return stage(definition.replacementOf(metadata));
+    return stage(definition.inCatalog(catalog.settings()).replacementOf(metadata));
   }
 
   public SeracException alreadyExists() {

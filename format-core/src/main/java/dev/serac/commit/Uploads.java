@@ -1,5 +1,6 @@
 package dev.serac.commit;
 
+import dev.serac.error.SeracException;
 import dev.serac.storage.FileInfo;
 import dev.serac.storage.InputFile;
 import dev.serac.storage.OutputFile;
@@ -8,10 +9,12 @@ import dev.serac.storage.Transfers;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import org.slf4j.LoggerFactory;
 
 /** A storage whose whole-file writes run in the background, so that a commit's files overlap. */
 final class Uploads implements Storage {
@@ -42,18 +45,22 @@ final class Uploads implements Storage {
   void discardExcept(Set<String> kept) {
     List<String> unused = started.keySet().stream().filter(path -> !kept.contains(path)).toList();
     if (!unused.isEmpty()) {
-      try {
-        await();
-      } finally {
-        started.keySet().removeAll(Set.copyOf(unused));
-        storage.delete(unused);
-      }
+      unused.forEach(this::settle);
+      storage.delete(unused);
+    }
+  }
+
+  /** An upload that is still under way would put its file back. */
+  private void settle(String path) {
+    try {
+      Transfers.await(path, Objects.requireNonNull(started.get(path)));
+    } catch (SeracException e) {
+      LoggerFactory.getLogger(Uploads.class).debug("The unused file {} was not stored.", path, e);
     }
   }
 
   @Override
   public InputFile open(String path, long length) {
-    await();
     return storage.open(path, length);
   }
 

@@ -51,6 +51,11 @@ public final class FileCatalog implements Catalog {
   }
 
   @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
   public String name() {
     return name;
   }
@@ -73,7 +78,7 @@ public final class FileCatalog implements Catalog {
   @Override
   public void createNamespace(List<String> namespace, Map<String, String> properties) {
     refuseProperties(namespace, properties.keySet());
-    if (isNamespace(namespace) || holdsTable(namespace)) {
+    if (isNamespace(namespace) || isTableFolder(namespace)) {
       throw SeracException.alreadyExists(
           "%s is already a namespace or a table's folder. Choose another name.",
           folderOf(namespace));
@@ -135,8 +140,12 @@ public final class FileCatalog implements Catalog {
                 .inCatalog(settings)
                 .creation(UUID.randomUUID().toString(), folder.location()));
     checkLayout(staged, staged.metadata(), folder.location());
-    if (!folder.versions().isEmpty()) {
+    if (folder.holdsAnyTable()) {
       throw staged.alreadyExists();
+    }
+    if (holdsTables(folder.location())) {
+      throw SeracException.alreadyExists(
+          "%s is the folder of a namespace with tables. Choose another name.", folder.location());
     }
     if (!table.namespace().equals(BY_PATH)) {
       storage.delete(List.of(folderOf(table.namespace()) + "/" + DROPPED));
@@ -263,12 +272,22 @@ public final class FileCatalog implements Catalog {
     String folder = folderOf(namespace);
     return namespace.isEmpty()
         || (storage.stat(folder).filter(FileInfo::folder).isPresent()
-            && !storage.isFile(folder + "/" + DROPPED)
-            && !holdsTable(namespace));
+            && !isTableFolder(namespace)
+            && (!storage.isFile(folder + "/" + DROPPED) || holdsTables(folder)));
+  }
+
+  /** Whether a folder has a table below it, outside the folders of a table's own files. */
+  private boolean holdsTables(String folder) {
+    return storage.list(folder).stream()
+        .filter(entry -> entry.folder() && !entry.name().equals("metadata"))
+        .anyMatch(
+            entry ->
+                new TableFolder(storage, entry.path()).holdsAnyTable()
+                    || (!entry.name().equals("data") && holdsTables(entry.path())));
   }
 
   /** Whether a folder is, or once was, a table's. */
-  private boolean holdsTable(List<String> path) {
+  private boolean isTableFolder(List<String> path) {
     return storage.list(folderOf(path) + "/metadata").stream().anyMatch(entry -> !entry.folder());
   }
 

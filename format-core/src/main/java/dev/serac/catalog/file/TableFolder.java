@@ -59,6 +59,12 @@ record TableFolder(Storage storage, String location) {
         .toList();
   }
 
+  /** Whether any catalog keeps a table's metadata here. */
+  boolean holdsAnyTable() {
+    return storage.list(location + "/metadata").stream()
+        .anyMatch(file -> file.name().matches(".*\\.metadata\\.json(\\.gz)?"));
+  }
+
   /** Whether a version is one of this folder's, and so can be succeeded here. */
   boolean holds(TableMetadata version) {
     String file = Objects.requireNonNull(version.metadataFile());
