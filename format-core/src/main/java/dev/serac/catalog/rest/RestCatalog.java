@@ -73,6 +73,11 @@ public final class RestCatalog implements Catalog {
   }
 
   @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
   public String name() {
     return name;
   }
