@@ -3,6 +3,7 @@ package dev.serac.spark;
 import dev.serac.catalog.TableName;
 import dev.serac.commit.Committer;
 import dev.serac.error.SeracException;
+import dev.serac.inspect.MetadataTable;
 import dev.serac.maintain.Purge;
 import dev.serac.metadata.TableDefinition;
 import dev.serac.spark.convert.SparkErrors;
@@ -73,12 +74,25 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
 
   private Optional<Table> findBySuffix(SuffixedName name) {
     return Selector.ofSuffix(name.suffix())
-        .flatMap(selector -> find(name.table()).map(table -> at(table, selector)));
+        .flatMap(selector -> find(name.table()).map(table -> at(table, selector)))
+        .or(
+            () ->
+                MetadataTable.named(name.suffix())
+                    .flatMap(kind -> findMetadataTable(name.table(), kind)));
+  }
+
+  private Optional<Table> findMetadataTable(TableName name, MetadataTable kind) {
+    return find(name)
+        .filter(SeracTable.class::isInstance)
+        .map(table -> new SparkMetadataTable(((SeracTable) table).version(), kind));
   }
 
   private static Table at(Table table, Selector selector) {
     if (table instanceof SeracTable serac) {
       return new SeracTable(serac.version().at(selector));
+    }
+    if (table instanceof SparkMetadataTable metadata) {
+      return metadata.at(selector);
     }
     throw SeracException.unsupported(
         "%s is not an Iceberg table, so it has no versions. Leave out AS OF.", table.name());

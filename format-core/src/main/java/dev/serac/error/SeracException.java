@@ -2,6 +2,8 @@ package dev.serac.error;
 
 import com.google.errorprone.annotations.FormatMethod;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A failure whose message names the table or file, the offending value and the remedy. */
@@ -94,5 +96,17 @@ public final class SeracException extends RuntimeException {
             "File %s is truncated or corrupt (%s). Restore it, or roll the table back to a version that does not use it.",
             path, cause instanceof SeracException ? cause.getMessage() : cause)
         .causedBy(cause);
+  }
+
+  /** What a read gives, or nothing if what it looks for does not exist. */
+  public static <T> Optional<T> unlessMissing(Supplier<T> read) {
+    try {
+      return Optional.of(read.get());
+    } catch (SeracException e) {
+      if (e.kind == Kind.NOT_FOUND) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 }

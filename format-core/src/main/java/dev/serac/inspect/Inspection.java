@@ -10,9 +10,7 @@ import dev.serac.schema.StructType;
 import dev.serac.storage.Storage;
 import dev.serac.storage.Workers;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +30,6 @@ public record Inspection(
     Filter filter,
     LongFunction<Workers> workers) {
 
-  private static final int LISTS_AT_ONCE = 128;
-
   Manifests manifests() {
     return Manifests.of(table, storage);
   }
@@ -51,21 +47,6 @@ public record Inspection(
     if (!allSnapshots) {
       return snapshot == null ? List.of() : manifests.list(snapshot);
     }
-    Map<String, ManifestFile> byPath = new LinkedHashMap<>();
-    List<Snapshot> snapshots = table.snapshots();
-    // Lists mostly repeat each other, so only a few are held at a time.
-    for (int from = 0; from < snapshots.size(); from += LISTS_AT_ONCE) {
-      Workers.LOCAL
-          .map(
-              snapshots.subList(from, Math.min(from + LISTS_AT_ONCE, snapshots.size())),
-              manifests::list)
-          .forEach(list -> list.forEach(file -> byPath.putIfAbsent(file.path(), file)));
-    }
-    return List.copyOf(byPath.values());
-  }
-
-  /** Runs a step on each manifest, on the driver or on executors. */
-  <R> List<R> map(List<ManifestFile> files, Workers.Step<ManifestFile, R> step) {
-    return workers.apply(ManifestFile.totalLength(files)).map(files, step);
+    return Manifests.distinct(table.snapshots(), manifests::list);
   }
 }

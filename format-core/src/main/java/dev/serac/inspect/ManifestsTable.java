@@ -23,6 +23,7 @@ import dev.serac.schema.StructType;
 import dev.serac.schema.Type;
 import dev.serac.schema.Values;
 import dev.serac.vector.LongColumn;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one snapshot's manifest list, or of every snapshot's. */
-record ManifestsTable(boolean allSnapshots) implements Definition {
+record ManifestsTable(boolean allSnapshots) implements Definition, Serializable {
   private static final Field REFERENCE = required(18, "reference_snapshot_id", LONG);
 
   @Override
@@ -40,7 +41,7 @@ record ManifestsTable(boolean allSnapshots) implements Definition {
     StructType summary =
         StructType.of(
             required(10, "contains_null", BOOLEAN),
-            optional(11, "contains_nan", BOOLEAN),
+            Field.of(11, "contains_nan", BOOLEAN, allSnapshots),
             optional(12, "lower_bound", STRING),
             optional(13, "upper_bound", STRING));
     List<Field> fields =
@@ -51,10 +52,9 @@ record ManifestsTable(boolean allSnapshots) implements Definition {
                 required(2, "length", LONG),
                 Field.of(3, "partition_spec_id", INT, !allSnapshots),
                 Field.of(4, "added_snapshot_id", LONG, !allSnapshots),
-                // Version 1 may leave the counts of data files out.
-                optional(5, "added_data_files_count", INT),
-                optional(6, "existing_data_files_count", INT),
-                optional(7, "deleted_data_files_count", INT),
+                Field.of(5, "added_data_files_count", INT, !allSnapshots),
+                Field.of(6, "existing_data_files_count", INT, !allSnapshots),
+                Field.of(7, "deleted_data_files_count", INT, !allSnapshots),
                 required(15, "added_delete_files_count", INT),
                 required(16, "existing_delete_files_count", INT),
                 required(17, "deleted_delete_files_count", INT),
@@ -87,35 +87,41 @@ record ManifestsTable(boolean allSnapshots) implements Definition {
     return Arrays.stream(matches, 0, count).mapToObj(snapshots::get);
   }
 
-  private static RowSource source(Manifests manifests, Snapshot snapshot) {
+  private RowSource source(Manifests manifests, Snapshot snapshot) {
     return new RowSource(
-        0, () -> manifests.list(snapshot).stream().map(file -> row(manifests, file, snapshot)));
+        0,
+        () ->
+            manifests.list(snapshot).stream()
+                .map(file -> row(manifests, manifests.completed(file), snapshot)));
   }
 
-  private static List<?> row(Manifests manifests, ManifestFile file, Snapshot snapshot) {
+  private List<?> row(Manifests manifests, ManifestFile file, Snapshot snapshot) {
     boolean deletes = file.holdsDeletes();
     List<@Nullable Object> row = new ArrayList<>();
     row.addAll(
         List.of(
             deletes ? 1 : 0, file.path(), file.length(), file.specId(), file.addedSnapshotId()));
     List<Count> counts = List.of(file.added(), file.existing(), file.deleted());
-    counts.forEach(count -> row.add(deletes ? Integer.valueOf(0) : count.files()));
+    counts.forEach(count -> row.add(deletes ? 0 : count.knownFiles()));
     counts.forEach(count -> row.add(deletes ? count.knownFiles() : 0));
     row.addAll(Arrays.asList(summaries(manifests, file), snapshot.id(), null));
     return row;
   }
 
-  private static List<List<?>> summaries(Manifests manifests, ManifestFile file) {
+  private List<List<?>> summaries(Manifests manifests, ManifestFile file) {
     List<Field> fields = manifests.partitionType(file).fields();
     List<List<?>> rows = new ArrayList<>();
-    for (int i = 0; i < Math.min(fields.size(), file.partitions().size()); i++) {
+    for (int i = 0; i < fields.size(); i++) {
       FieldSummary summary = file.partitions().get(i);
       Transform transform = manifests.spec(file).fields().get(i).transform();
       Type type = fields.get(i).type();
       rows.add(
           Arrays.asList(
               summary.containsNull(),
-              summary.containsNaN(),
+              // Where the column cannot be null, only floating-point values may hide a NaN.
+              (allSnapshots && summary.containsNaN() == null)
+                  ? Boolean.valueOf(type.isFloatingPoint())
+                  : summary.containsNaN(),
               text(transform, type, summary.lowerBound()),
               text(transform, type, summary.upperBound())));
     }

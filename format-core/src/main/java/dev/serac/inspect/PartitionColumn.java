@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  * @param type has ids from {@code firstId}, above those of manifests and of the table's columns
  * @param positions for each spec, where each of its fields lies in the struct, or -1
  */
-record PartitionColumn(int firstId, StructType type, Map<Integer, List<Integer>> positions)
+public record PartitionColumn(int firstId, StructType type, Map<Integer, List<Integer>> positions)
     implements Serializable {
-  static PartitionColumn of(TableMetadata table) {
+  public static PartitionColumn of(TableMetadata table) {
     StructType union = table.unionPartitionType();
     int firstId = Math.max(PartitionSpec.FIRST_FIELD_ID, table.schema().highestFieldId() + 1);
     List<Field> fields = new ArrayList<>();
@@ -55,7 +55,7 @@ record PartitionColumn(int firstId, StructType type, Map<Integer, List<Integer>>
         : Stream.of(Field.required(id, "partition", type));
   }
 
-  List<@Nullable Object> valueOf(Partition partition) {
+  public List<@Nullable Object> valueOf(Partition partition) {
     @Nullable Object[] values = new Object[type.fields().size()];
     List<Integer> places = positionsIn(partition.specId());
     for (int i = 0; i < places.size(); i++) {

@@ -6,18 +6,13 @@ import static dev.serac.schema.Primitive.INT;
 import static dev.serac.schema.Primitive.LONG;
 import static dev.serac.schema.Primitive.TIMESTAMPTZ;
 
-import dev.serac.manifest.ContentFile;
 import dev.serac.manifest.ContentFile.Content;
-import dev.serac.manifest.Manifest;
-import dev.serac.manifest.ManifestEntry;
 import dev.serac.manifest.ManifestFile;
 import dev.serac.manifest.Manifests;
 import dev.serac.partition.Partition;
 import dev.serac.schema.Field;
 import dev.serac.schema.StructType;
-import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,18 +47,12 @@ record PartitionsTable(PartitionColumn partition) implements Definition {
   @Override
   public List<RowSource> sources(Inspection request) {
     Manifests manifests = request.manifests();
-    Map<Long, Long> commitTimes = new HashMap<>();
-    request.table().snapshots().forEach(each -> commitTimes.put(each.id(), each.timestampMillis()));
-    List<ManifestFile> live =
-        request.listed(false).stream().filter(ManifestFile::mayHaveLiveFiles).toList();
-    Map<Key, Totals> merged = new LinkedHashMap<>();
-    for (Map<Partition, Totals> part :
-        request.map(
-            partition.prune(live, request), file -> sum(manifests.read(file), commitTimes))) {
-      part.forEach((tuple, totals) -> merged.merge(key(tuple), totals, Totals::plus));
-    }
+    List<ManifestFile> listed = partition.prune(request.listed(false), request);
+    Map<Key, PartitionTotals> merged = new LinkedHashMap<>();
+    PartitionTotals.of(request.table(), manifests, listed, request.workers())
+        .forEach((tuple, totals) -> merged.merge(key(tuple), totals, PartitionTotals::plus));
     List<List<?>> rows = new ArrayList<>();
-    merged.forEach((key, totals) -> rows.add(totals.row(key.tuple())));
+    merged.forEach((key, totals) -> rows.add(row(key.tuple(), totals)));
     return List.of(RowSource.of(rows));
   }
 
@@ -72,65 +61,17 @@ record PartitionsTable(PartitionColumn partition) implements Definition {
     return new Key(partition.valueOf(tuple), present);
   }
 
-  private static Map<Partition, Totals> sum(Manifest manifest, Map<Long, Long> commitTimes) {
-    Map<Partition, Totals> sums = new LinkedHashMap<>();
-    for (int row : manifest.live().stream().toArray()) {
-      ManifestEntry entry = manifest.entry(row);
-      sums.computeIfAbsent(entry.file().partition(), tuple -> new Totals(tuple.specId()))
-          .add(entry, commitTimes.getOrDefault(entry.snapshotId(), Totals.EXPIRED));
+  private static List<?> row(List<@Nullable Object> tuple, PartitionTotals totals) {
+    List<@Nullable Object> row =
+        new ArrayList<>(tuple.isEmpty() ? List.of() : List.of(tuple, totals.specId()));
+    row.addAll(
+        List.of(totals.records(Content.DATA), totals.files(Content.DATA), totals.dataBytes()));
+    for (Content deletes : List.of(Content.POSITION_DELETES, Content.EQUALITY_DELETES)) {
+      row.addAll(List.of(totals.records(deletes), totals.files(deletes)));
     }
-    return sums;
-  }
-
-  private static final class Totals implements Serializable {
-    static final long EXPIRED = Long.MIN_VALUE;
-
-    private final long[] records = new long[Content.values().length];
-    private final int[] files = new int[records.length];
-    private long dataBytes;
-    private int specId;
-    private long updatedMillis = EXPIRED;
-    private long updatedBy;
-
-    Totals(int specId) {
-      this.specId = specId;
-    }
-
-    void add(ManifestEntry entry, long commitMillis) {
-      ContentFile file = entry.file();
-      records[file.content().code()] += file.recordCount();
-      files[file.content().code()]++;
-      dataBytes += file.isData() ? file.sizeInBytes() : 0;
-      update(commitMillis, entry.snapshotId(), specId);
-    }
-
-    Totals plus(Totals other) {
-      for (int i = 0; i < files.length; i++) {
-        records[i] += other.records[i];
-        files[i] += other.files[i];
-      }
-      dataBytes += other.dataBytes;
-      update(other.updatedMillis, other.updatedBy, other.specId);
-      return this;
-    }
-
-    private void update(long millis, long snapshotId, int newSpecId) {
-      if (millis > updatedMillis) {
-        updatedMillis = millis;
-        updatedBy = snapshotId;
-        specId = newSpecId;
-      }
-    }
-
-    List<?> row(List<@Nullable Object> tuple) {
-      List<@Nullable Object> row =
-          new ArrayList<>(tuple.isEmpty() ? List.of() : List.of(tuple, specId));
-      row.addAll(
-          List.of(records[0], files[0], dataBytes, records[1], files[1], records[2], files[2]));
-      boolean known = updatedMillis != EXPIRED;
-      row.add(known ? TimeUnit.MILLISECONDS.toMicros(updatedMillis) : null);
-      row.add(known ? updatedBy : null);
-      return row;
-    }
+    Long millis = totals.updatedMillis();
+    row.add(millis == null ? null : TimeUnit.MILLISECONDS.toMicros(millis));
+    row.add(totals.updatedBy());
+    return row;
   }
 }

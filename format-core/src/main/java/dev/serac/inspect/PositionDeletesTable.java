@@ -70,8 +70,10 @@ final class PositionDeletesTable implements Definition {
         usesRow
             ? StructType.of(DELETE_FILE_PATH, DELETE_POSITION, deletedRow)
             : StructType.of(DELETE_FILE_PATH, DELETE_POSITION);
-    return request
-        .map(partition.prune(listed, request), file -> manifests.read(file).entries())
+    return Manifests.map(
+            partition.prune(listed, request),
+            request.workers(),
+            file -> manifests.read(file).entries())
         .stream()
         .flatMap(List::stream)
         .filter(

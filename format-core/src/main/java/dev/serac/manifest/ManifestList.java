@@ -1,7 +1,6 @@
 package dev.serac.manifest;
 
 import dev.serac.avro.AvroWriter;
-import dev.serac.manifest.ManifestEntry.Status;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.schema.StructType;
 import dev.serac.storage.MemoryOutput;
@@ -26,9 +25,10 @@ public record ManifestList(
   public static ManifestList assign(
       Storage storage, TableMetadata base, long sequenceNumber, List<ManifestFile> manifests) {
     List<ManifestFile> assigned = new ArrayList<>();
+    Manifests reader = Manifests.of(base, storage);
     long addedRows = 0;
     for (ManifestFile listed : manifests) {
-      ManifestFile file = isComplete(base, listed) ? listed : completed(storage, base, listed);
+      ManifestFile file = reader.completed(listed);
       Long firstRowId = file.firstRowId();
       if (firstRowId == null && base.formatVersion() >= 3 && !file.holdsDeletes()) {
         firstRowId = base.nextRowId() + addedRows;
@@ -37,33 +37,6 @@ public record ManifestList(
       assigned.add(file.committed(sequenceNumber, firstRowId));
     }
     return new ManifestList(base, sequenceNumber, List.copyOf(assigned), addedRows);
-  }
-
-  private static boolean isComplete(TableMetadata base, ManifestFile file) {
-    return file.added().isKnown()
-        && file.existing().isKnown()
-        && file.deleted().isKnown()
-        && file.partitions().size() == base.spec(file.specId()).fields().size();
-  }
-
-  /** Works out the counts and summaries that an earlier writer left out. */
-  private static ManifestFile completed(Storage storage, TableMetadata base, ManifestFile file) {
-    List<ManifestEntry> entries = Manifests.of(base, storage).read(file).entries();
-    Tally tally = new Tally(base.partitionType(file.specId()));
-    entries.forEach(tally::add);
-    return new ManifestFile(
-        file.path(),
-        file.length(),
-        file.specId(),
-        file.holdsDeletes(),
-        file.sequenceNumber(),
-        file.minSequenceNumber(),
-        file.addedSnapshotId(),
-        tally.count(Status.ADDED),
-        tally.count(Status.EXISTING),
-        tally.count(Status.DELETED),
-        tally.summaries(),
-        file.firstRowId());
   }
 
   public void write(Storage storage, String path, long snapshotId, @Nullable Long parentId) {

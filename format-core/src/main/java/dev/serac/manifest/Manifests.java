@@ -9,6 +9,7 @@ import dev.serac.filter.Term;
 import dev.serac.filter.Truth;
 import dev.serac.manifest.ManifestCache.BoundsKey;
 import dev.serac.manifest.ManifestCache.EntriesKey;
+import dev.serac.manifest.ManifestEntry.Status;
 import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.partition.PartitionField;
@@ -19,18 +20,23 @@ import dev.serac.schema.FieldPath;
 import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
 import dev.serac.storage.Storage;
+import dev.serac.storage.Workers;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one table's manifest lists and manifests. It is thread-safe and travels to executors. */
 public final class Manifests implements Serializable {
+  private static final int LISTS_AT_ONCE = 128;
+
   private final Storage storage;
   private final Schema fields;
   private final Map<Integer, PartitionSpec> specs = new HashMap<>();
@@ -80,9 +86,57 @@ public final class Manifests implements Serializable {
     return ManifestListReader.read(storage, snapshot);
   }
 
+  /** The manifests of many snapshots, each once, in the order that they are first listed. */
+  public static List<ManifestFile> distinct(
+      List<Snapshot> snapshots, Workers.Step<Snapshot, List<ManifestFile>> lister) {
+    Map<String, ManifestFile> byPath = new LinkedHashMap<>();
+    // Lists mostly repeat each other, so only a few are held at a time.
+    for (int from = 0; from < snapshots.size(); from += LISTS_AT_ONCE) {
+      Workers.LOCAL
+          .map(snapshots.subList(from, Math.min(from + LISTS_AT_ONCE, snapshots.size())), lister)
+          .forEach(list -> list.forEach(file -> byPath.putIfAbsent(file.path(), file)));
+    }
+    return List.copyOf(byPath.values());
+  }
+
+  /** Runs a step on each manifest, on the workers that are chosen for their total length. */
+  public static <R> List<R> map(
+      List<ManifestFile> files, LongFunction<Workers> workers, Workers.Step<ManifestFile, R> step) {
+    return workers.apply(ManifestFile.totalLength(files)).map(files, step);
+  }
+
   /** The manifests whose partitions may hold a matching row, in their order. */
   public List<ManifestFile> mayMatch(List<ManifestFile> files, Pruner pruner) {
     return PartitionSummaries.mayMatch(files, this::spec, pruner);
+  }
+
+  /** A manifest's description, with the counts and summaries that an early writer left out. */
+  public ManifestFile completed(ManifestFile file) {
+    boolean complete =
+        file.added().isKnown()
+            && file.existing().isKnown()
+            && file.deleted().isKnown()
+            && file.partitions().size() == spec(file).fields().size();
+    return complete ? file : recounted(file);
+  }
+
+  /** A manifest's description, with counts and summaries taken from its entries. */
+  public ManifestFile recounted(ManifestFile file) {
+    Tally tally = new Tally(partitionType(file));
+    read(file).entries().forEach(tally::add);
+    return new ManifestFile(
+        file.path(),
+        file.length(),
+        file.specId(),
+        file.holdsDeletes(),
+        file.sequenceNumber(),
+        file.minSequenceNumber(),
+        file.addedSnapshotId(),
+        tally.count(Status.ADDED),
+        tally.count(Status.EXISTING),
+        tally.count(Status.DELETED),
+        tally.summaries(),
+        file.firstRowId());
   }
 
   /** All entries of a manifest with all their statistics, as a rewrite needs them. */

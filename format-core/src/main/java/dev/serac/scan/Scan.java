@@ -84,7 +84,7 @@ public final class Scan {
     List<ManifestEntry> deleteFiles = flatten(Workers.LOCAL.map(deletes, finder::find));
     FileFinder step =
         new FileFinder(manifests, filter, statistics, DeleteIndex.of(table, deleteFiles));
-    List<ScanFile> files = flatten(workers.apply(ManifestFile.totalLength(data)).map(data, step));
+    List<ScanFile> files = flatten(Manifests.map(data, workers, step));
     int read = data.size() + deletes.size();
     return new ScanPlan(
         files,

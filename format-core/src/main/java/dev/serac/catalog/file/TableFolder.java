@@ -132,7 +132,7 @@ record TableFolder(Storage storage, String location) {
 
   private long hint() {
     String text =
-        ifExists(
+        SeracException.unlessMissing(
                 () ->
                     new String(
                         storage.readAll(hintFile(), Storage.UNKNOWN_LENGTH),
@@ -143,7 +143,7 @@ record TableFolder(Storage storage, String location) {
   }
 
   private Optional<TableMetadata> read(String file) {
-    return ifExists(() -> MetadataFiles.read(storage, file));
+    return SeracException.unlessMissing(() -> MetadataFiles.read(storage, file));
   }
 
   String file(long version, boolean gzip) {
@@ -154,16 +154,5 @@ record TableFolder(Storage storage, String location) {
   static long versionOf(String path) {
     Matcher name = NUMBERED.matcher(path);
     return name.find() ? Long.parseLong(name.group(1)) : 0;
-  }
-
-  private static <T> Optional<T> ifExists(Supplier<T> read) {
-    try {
-      return Optional.of(read.get());
-    } catch (SeracException e) {
-      if (e.kind() == SeracException.Kind.NOT_FOUND) {
-        return Optional.empty();
-      }
-      throw e;
-    }
   }
 }

@@ -4,9 +4,12 @@ import dev.serac.catalog.Table;
 import dev.serac.error.SeracException;
 import dev.serac.spark.ResolvedName;
 import dev.serac.spark.SeracCatalog;
+import dev.serac.spark.job.SparkWorkers;
+import dev.serac.storage.Workers;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +48,16 @@ public final class Call {
   /** The argument, unless it was left out or is NULL. */
   <T> Optional<T> find(Parameter<T> parameter) {
     return Optional.ofNullable(arguments.get(parameter.name())).map(parameter.reader());
+  }
+
+  /** Whether a flag is given and true. */
+  boolean isSet(Parameter<Boolean> flag) {
+    return find(flag).orElse(false);
+  }
+
+  /** Chooses the driver or executors for work on the table, by the bytes that it reads. */
+  LongFunction<Workers> workers(String activity) {
+    return bytes -> SparkWorkers.forBytes(spark, activity + ": " + table(), bytes);
   }
 
   /** The argument of a required parameter. */

@@ -23,6 +23,9 @@ public record Parameter<T>(
   /** The first parameter of most procedures, which {@link Call#table()} loads. */
   public static final Parameter<String> TABLE = text("table").required();
 
+  /** Reports what would be rewritten or deleted, and changes nothing. */
+  public static final Parameter<Boolean> DRY_RUN = flag("dry_run");
+
   public static Parameter<String> text(String name) {
     return new Parameter<>(name, DataTypes.StringType, false, Object::toString);
   }

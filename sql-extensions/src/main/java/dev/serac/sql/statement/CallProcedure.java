@@ -6,7 +6,9 @@ import dev.serac.sql.procedure.Parameter;
 import dev.serac.sql.procedure.Procedure;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
@@ -15,12 +17,15 @@ public record CallProcedure(
     SeracCatalog catalog, Procedure procedure, List<Parameter<?>> parameters) implements Statement {
   @Override
   public StructType output() {
-    return StructType.fromDDL(procedure.columns());
+    return StructType.fromDDL(procedure.columnsFor(parameters));
   }
 
   @Override
   public List<Row> run(SparkSession spark, Map<String, Object> arguments) {
-    return Call.run(spark, catalog, procedure, arguments);
+    int width = output().size();
+    return Call.run(spark, catalog, procedure, arguments).stream()
+        .map(row -> RowFactory.create(IntStream.range(0, width).mapToObj(row::get).toArray()))
+        .toList();
   }
 
   @Override
