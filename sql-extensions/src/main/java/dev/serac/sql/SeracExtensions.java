@@ -1,6 +1,5 @@
 package dev.serac.sql;
 
-import dev.serac.sql.catalyst.ColumnarWrites;
 import dev.serac.sql.catalyst.FillOmittedColumns;
 import dev.serac.sql.catalyst.ListPartitionsRule;
 import dev.serac.sql.catalyst.MergeEvolution;
@@ -9,6 +8,7 @@ import dev.serac.sql.catalyst.SelfReadingOverwrites;
 import dev.serac.sql.catalyst.SeracParser;
 import dev.serac.sql.catalyst.StrictTargets;
 import dev.serac.sql.catalyst.TransformCalls;
+import dev.serac.sql.catalyst.WriteShortcuts;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
@@ -26,7 +26,7 @@ public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensi
     extensions.injectPostHocResolutionRule(spark -> new SelfReadingOverwrites());
     extensions.injectOptimizerRule(spark -> new TransformCalls.BeforePushdown());
     extensions.injectColumnar(spark -> new TransformCalls.AfterPushdown());
-    extensions.injectColumnar(spark -> new ColumnarWrites());
+    extensions.injectColumnar(spark -> new WriteShortcuts());
     return BoxedUnit.UNIT;
   }
 }

@@ -51,7 +51,10 @@ final class SeracBatchWrite implements BatchWrite {
 
   @Override
   public void commit(WriterCommitMessage[] messages) {
-    List<ContentFile> files = WrittenFiles.in(messages);
+    commit(WrittenFiles.in(messages));
+  }
+
+  void commit(List<ContentFile> files) {
     if (files.isEmpty() && mode instanceof WriteMode.ReplacePartitions) {
       return;
     }

@@ -3,10 +3,14 @@ package dev.serac.spark.write;
 import dev.serac.catalog.Table;
 import dev.serac.data.write.WriteSpec;
 import dev.serac.error.SeracException;
+import dev.serac.manifest.ContentFile;
 import dev.serac.partition.SortOrder;
 import dev.serac.spark.convert.SparkSettings;
 import dev.serac.spark.write.rows.RowBatcher;
 import dev.serac.spark.write.rows.VectorBatcher;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.types.StructType;
 
@@ -46,6 +50,22 @@ public final class SeracWrite implements ArrangedWrite {
   /** Whether the writers take {@link VectorBatcher.Carrier}s in place of rows. */
   public boolean acceptsVectors() {
     return VectorBatcher.accepts(writers.rowType(), writers.write().schema().struct());
+  }
+
+  /** Writes and commits some rows with no Spark job, and returns their files. */
+  public List<ContentFile> runOnDriver(InternalRow[] rows) {
+    List<ContentFile> files;
+    try (RowWriter writer = writers.createWriter(0, 0)) {
+      Arrays.stream(rows).forEach(writer::write);
+      files = writer.finish();
+    }
+    try {
+      new SeracBatchWrite(commit, mode, writers, settings).commit(files);
+      return files;
+    } catch (RuntimeException e) {
+      commit.abort(files);
+      throw e;
+    }
   }
 
   @Override

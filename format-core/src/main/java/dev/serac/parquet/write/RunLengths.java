@@ -1,7 +1,7 @@
 package dev.serac.parquet.write;
 
+import org.apache.parquet.column.values.bitpacking.ByteBitPackingLE;
 import org.apache.parquet.column.values.bitpacking.BytePacker;
-import org.apache.parquet.column.values.bitpacking.Packer;
 
 /** Parquet's hybrid of runs and bit packing, for levels and dictionary ids. */
 final class RunLengths {
@@ -46,7 +46,7 @@ final class RunLengths {
       return;
     }
     out.writeVarint(groups(to - from) << 1 | 1);
-    BytePacker packer = Packer.LITTLE_ENDIAN.newBytePacker(width);
+    BytePacker packer = ByteBitPackingLE.factory.newBytePacker(width);
     int offset = out.allocate(groups(to - from) * width);
     byte[] target = out.array();
     int next = from;

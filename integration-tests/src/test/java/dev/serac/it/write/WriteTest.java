@@ -166,6 +166,21 @@ class WriteTest extends SparkTest {
   }
 
   @Test
+  void aFewLiteralRowsAreAppendedWithNoJobAndRefreshTheCache() {
+    String table = createTable("id INT, p INT", "PARTITIONED BY (p)");
+    sql("CACHE TABLE %s", table);
+
+    var insert = sql("INSERT INTO %s VALUES (1, 1), (2, 2), (3, 1)", table);
+
+    var plan = ((CommandResultExec) insert.queryExecution().executedPlan()).commandPhysicalPlan();
+    assertThat(plan.nodeName()).isEqualTo("LocalAppend");
+    assertThat(plan.metrics().apply("files written").value()).isEqualTo(2);
+    assertThat(column("SELECT id FROM %s", table)).containsExactlyInAnyOrder(1, 2, 3);
+    assertThat(ids(table)).containsExactly(1, 2, 3);
+    sql("UNCACHE TABLE %s", table);
+  }
+
+  @Test
   void anEmptyDynamicOverwriteChangesNothing() throws Exception {
     String table = createTable("id INT");
     sql("INSERT INTO %s VALUES (1)", table);

@@ -10,26 +10,53 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.datasources.v2.AppendDataExec;
 import org.apache.spark.sql.execution.datasources.v2.V2ExistingTableWriteExec;
+import org.apache.spark.sql.execution.exchange.REBALANCE_PARTITIONS_BY_COL$;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 
-/** Where a write only copies a columnar scan's columns, skips turning them into rows and back. */
-public final class ColumnarWrites extends ColumnarRule {
+/** Spares a write the steps that its input makes needless. */
+public final class WriteShortcuts extends ColumnarRule {
+  private static final int MAX_DRIVER_ROWS = 10_000;
+
   @Override
   public Rule<SparkPlan> postColumnarTransitions() {
     return new Rule<>() {
       @Override
       public SparkPlan apply(SparkPlan plan) {
-        return plan instanceof V2ExistingTableWriteExec exec
-                && exec.write() instanceof SeracWrite write
-                && write.acceptsVectors()
+        if (!(plan instanceof V2ExistingTableWriteExec exec
+            && exec.write() instanceof SeracWrite write)) {
+          return plan;
+        }
+        if (plan instanceof AppendDataExec append
+            && withoutShuffle(exec.query()) instanceof LocalTableScanExec local
+            && local.rows().size() <= MAX_DRIVER_ROWS) {
+          return new LocalAppendExec(append, local);
+        }
+        return write.acceptsVectors()
             ? plan.withNewChildren(Plans.seq(List.of(withoutRows(exec.query()))))
             : plan;
       }
     };
   }
 
+  /**
+   * One writer needs no shuffle to bring a partition's rows together. One the user asked for stays.
+   */
+  private static SparkPlan withoutShuffle(SparkPlan query) {
+    SparkPlan input =
+        query instanceof AdaptiveSparkPlanExec adaptive ? adaptive.inputPlan() : query;
+    return input instanceof ShuffleExchangeExec shuffle
+            && shuffle.shuffleOrigin() == REBALANCE_PARTITIONS_BY_COL$.MODULE$
+        ? shuffle.child()
+        : input;
+  }
+
+  /** A plain copy of a columnar scan's columns need not become rows and then columns again. */
   private static SparkPlan withoutRows(SparkPlan query) {
     SparkPlan input = query instanceof ProjectExec project ? project.child() : query;
     if (!(input instanceof ColumnarToRowExec rows)) {
