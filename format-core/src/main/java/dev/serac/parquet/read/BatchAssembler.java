@@ -1,92 +1,65 @@
 package dev.serac.parquet.read;
 
-import dev.serac.filter.RowFilter;
 import dev.serac.schema.ReservedFields;
 import dev.serac.schema.StructType;
 import dev.serac.vector.Batch;
 import dev.serac.vector.Column;
 import dev.serac.vector.LongColumn;
-import dev.serac.vector.Rows;
-import dev.serac.vector.StructColumn;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a window of rows: first the filter's columns, and then the others around the matches. */
 final class BatchAssembler {
-  /** Decoding this many unwanted rows costs about as much as skipping them. */
-  private static final int MIN_GAP = 48;
+  /** A shorter run of unwanted rows is decoded and dropped, since each skip has a fixed cost. */
+  private static final int MIN_GAP = 128;
 
   private final ReadPlan plan;
-  private final RowFilter filter;
+  private final WindowFilter filter;
   private final int positionColumn;
-  private final Set<@Nullable FieldReader> decoded =
-      Collections.newSetFromMap(new IdentityHashMap<>());
-  private final Spans window = new Spans();
   private final Spans spans = new Spans();
-  private int[] allRows = new int[0];
-
-  /** The matching rows, counted within the window and within the spans. */
-  private int[] matches = new int[0];
-
+  private final List<Column> spanned = new ArrayList<>();
   private int[] matchesInSpans = new int[0];
 
   BatchAssembler(ReadPlan plan, StructType projection) {
     this.plan = plan;
-    this.filter = RowFilter.of(plan.filter());
+    this.filter = new WindowFilter(plan.filter(), plan.filterLeaves());
     int position = projection.indexOf(ReservedFields.POSITION.id());
     this.positionColumn = position >= 0 && plan.column(position) == null ? position : -1;
   }
 
   /** The matching rows from {@code start} on, or null if there are none. */
   @Nullable Batch read(Footer.Group group, long start, int size) {
-    int count = select(start, size);
+    int count = filter.select(start, size);
     if (count == 0) {
       return null;
     }
-    int spanned = cover(start, size, count);
-    StructColumn output = plan.output();
-    List<Column> columns = output.children();
+    int spannedRows = cover(start, size, count);
+    List<Column> columns = plan.output().children();
+    spanned.clear();
     for (int i = 0; i < columns.size(); i++) {
       FieldReader reader = plan.column(i);
-      if (reader != null && !decoded.contains(reader)) {
-        reader.read(spans);
+      if (!filter.handOver(reader, count)) {
+        spanned.add(columns.get(i));
+        if (reader != null) {
+          reader.read(spans);
+        }
       }
     }
-    output.resize(spanned);
-    plan.absent().fill(group.firstRow() + start);
-    if (count < size) {
-      keepMatches(group.firstRow() + start, count, spanned);
+    long firstPosition = group.firstRow() + start;
+    plan.output().resize(spannedRows);
+    plan.absent().fill(firstPosition);
+    if (count < spannedRows) {
+      int[] kept = spannedRows == size ? filter.matches() : matchesInSpans;
+      spanned.forEach(column -> column.retain(kept, count));
+    }
+    if (count < size && positionColumn >= 0) {
+      long[] positions = ((LongColumn) columns.get(positionColumn)).values();
+      for (int i = 0; i < count; i++) {
+        positions[i] = firstPosition + filter.matches()[i];
+      }
     }
     return new Batch(count, columns);
-  }
-
-  private int select(long start, int size) {
-    window.clear();
-    window.add(start, start + size);
-    decoded.clear();
-    if (plan.filterLeaves().isEmpty()) {
-      return size;
-    }
-    if (allRows.length < size) {
-      allRows = Rows.range(0, size);
-      matches = new int[size];
-      matchesInSpans = new int[size];
-    }
-    System.arraycopy(allRows, 0, matches, 0, size);
-    return filter.select(this::filterColumn, matches, size);
-  }
-
-  private Column filterColumn(int fieldId) {
-    LeafReader reader = Objects.requireNonNull(plan.filterLeaves().get(fieldId));
-    if (!decoded.contains(reader)) {
-      reader.read(window);
-      decoded.add(reader);
-    }
-    return reader.column();
   }
 
   /** Covers the matches with spans that leave out the long gaps, and returns their total length. */
@@ -94,8 +67,11 @@ final class BatchAssembler {
     spans.clear();
     if (count > size / 2) {
       spans.add(start, start + size);
-      System.arraycopy(matches, 0, matchesInSpans, 0, count < size ? count : 0);
       return size;
+    }
+    int[] matches = filter.matches();
+    if (matchesInSpans.length < count) {
+      matchesInSpans = new int[matches.length];
     }
     int first = matches[0];
     int end = first;
@@ -112,22 +88,5 @@ final class BatchAssembler {
     }
     spans.add(start + first, start + end);
     return end - leftOut;
-  }
-
-  private void keepMatches(long firstPosition, int count, int spanned) {
-    List<Column> columns = plan.output().children();
-    for (int i = 0; i < columns.size(); i++) {
-      if (decoded.contains(plan.column(i))) {
-        columns.get(i).retain(matches, count);
-      } else if (count < spanned) {
-        columns.get(i).retain(matchesInSpans, count);
-      }
-    }
-    if (positionColumn >= 0) {
-      long[] positions = ((LongColumn) columns.get(positionColumn)).values();
-      for (int i = 0; i < count; i++) {
-        positions[i] = firstPosition + matches[i];
-      }
-    }
   }
 }

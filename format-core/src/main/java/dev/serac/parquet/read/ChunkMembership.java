@@ -17,8 +17,6 @@ import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
 import org.apache.parquet.format.BloomFilterHeader;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.Encoding;
-import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.io.api.Binary;
 
@@ -41,7 +39,7 @@ final class ChunkMembership {
         || (predicate.matchesNull() && LeafStatistics.nullCount(leaf, chunk) != 0)) {
       return true;
     }
-    if (isAllInDictionary(chunk)) {
+    if (reader.isAllInDictionary()) {
       Column values = reader.cursor().dictionary();
       RowFilter filter = rowFilters.computeIfAbsent(predicate, RowFilter::of);
       return filter.select(id -> values, Rows.range(0, values.size()), values.size()) > 0;
@@ -53,22 +51,6 @@ final class ChunkMembership {
     }
     Optional<List<Object>> points = predicate.values().points();
     return points.isEmpty() || passesBloomFilter(leaf, chunk.bloom_filter_offset, points.get());
-  }
-
-  /** A writer falls back to plain pages when its dictionary grows too large. */
-  private static boolean isAllInDictionary(ColumnMetaData chunk) {
-    if (chunk.isSetEncoding_stats()) {
-      return !chunk.encoding_stats.isEmpty()
-          && chunk.encoding_stats.stream()
-              .allMatch(
-                  pages ->
-                      pages.page_type == PageType.DICTIONARY_PAGE
-                          || ValueDecoder.usesDictionary(pages.encoding));
-    }
-    // RLE_DICTIONARY proves nothing here, since its dictionary page is itself listed as PLAIN.
-    return chunk.encodings.contains(Encoding.PLAIN_DICTIONARY)
-        && List.of(Encoding.PLAIN_DICTIONARY, Encoding.RLE, Encoding.BIT_PACKED)
-            .containsAll(chunk.encodings);
   }
 
   private boolean passesBloomFilter(Leaf leaf, long offset, List<Object> values) {

@@ -4,7 +4,9 @@ import dev.serac.error.SeracException;
 import dev.serac.format.ReadCounters.Counter;
 import dev.serac.storage.InputFile.Range;
 import dev.serac.vector.Column;
+import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,22 @@ final class ChunkPages {
     return header.type == PageType.DATA_PAGE_V2
         ? header.data_page_header_v2.num_values
         : header.data_page_header.num_values;
+  }
+
+  /** A writer falls back to plain pages when its dictionary grows too large. */
+  static boolean isAllInDictionary(ColumnMetaData chunk) {
+    if (chunk.isSetEncoding_stats()) {
+      return !chunk.encoding_stats.isEmpty()
+          && chunk.encoding_stats.stream()
+              .allMatch(
+                  pages ->
+                      pages.page_type == PageType.DICTIONARY_PAGE
+                          || ValueDecoder.usesDictionary(pages.encoding));
+    }
+    // RLE_DICTIONARY proves nothing here, since its dictionary page is itself listed as PLAIN.
+    return chunk.encodings.contains(Encoding.PLAIN_DICTIONARY)
+        && List.of(Encoding.PLAIN_DICTIONARY, Encoding.RLE, Encoding.BIT_PACKED)
+            .containsAll(chunk.encodings);
   }
 
   boolean hasNext() {

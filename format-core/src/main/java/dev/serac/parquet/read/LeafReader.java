@@ -1,11 +1,12 @@
 package dev.serac.parquet.read;
 
 import dev.serac.error.SeracException;
-import dev.serac.parquet.read.FileField.Levels;
 import dev.serac.vector.BytesColumn;
 import dev.serac.vector.Column;
 import dev.serac.vector.IntColumn;
 import dev.serac.vector.LongColumn;
+import java.util.function.IntConsumer;
+import org.apache.parquet.format.ColumnMetaData;
 
 /** Reads one primitive column, a row group at a time. */
 final class LeafReader implements FieldReader {
@@ -14,9 +15,11 @@ final class LeafReader implements FieldReader {
 
   private final Leaf leaf;
   private final Column column;
+  private final IntColumn ids = new IntColumn();
   private final Entries entries;
   private final PageCursor cursor;
   private boolean bulky;
+  private boolean allInDictionary;
 
   LeafReader(Leaf leaf, Column column, PageSource source) {
     this.leaf = leaf;
@@ -44,9 +47,15 @@ final class LeafReader implements FieldReader {
 
   void open(Footer.Group group) {
     cursor.open(group);
+    ColumnMetaData chunk = group.chunk(leaf.field()).meta_data;
     bulky =
         (leaf.isBinary() || leaf.field().levels().isRepeated())
-            && group.chunk(leaf.field()).meta_data.total_uncompressed_size > MAX_BATCH_BYTES;
+            && chunk.total_uncompressed_size > MAX_BATCH_BYTES;
+    allInDictionary = ChunkPages.isAllInDictionary(chunk);
+  }
+
+  boolean isAllInDictionary() {
+    return allInDictionary;
   }
 
   /**
@@ -59,43 +68,71 @@ final class LeafReader implements FieldReader {
 
   @Override
   public void read(Spans rows) {
+    read(rows, column, count -> cursor.values().read(count, column));
+  }
+
+  /** Reads rows of a chunk that {@link #isAllInDictionary} as ids, in place of {@link #read}. */
+  IntColumn readIds(Spans rows) {
+    read(rows, ids, count -> cursor.values().readIds(count, ids));
+    return ids;
+  }
+
+  /** Fills the column with the values of some of the ids last read. */
+  void lookUp(int[] rows, int count) {
+    ids.retain(rows, count);
     column.clear();
+    Column dictionary = cursor.dictionary();
+    if (!ids.mayHaveNulls()) {
+      column.append(dictionary, ids.values(), 0, count);
+      return;
+    }
+    for (int row = 0; row < count; row++) {
+      if (ids.isNull(row)) {
+        column.appendNull();
+      } else {
+        column.append(dictionary, ids.values(), row, row + 1);
+      }
+    }
+  }
+
+  private void read(Spans rows, Column target, IntConsumer appendValues) {
+    target.clear();
     entries.clear();
     for (int span = 0; span < rows.size(); span++) {
-      cursor.read(rows.start(span), rows.end(span), entries, column);
+      cursor.read(rows.start(span), rows.end(span), entries, appendValues);
     }
-    int values = column.size();
-    Levels levels = leaf.field().levels();
-    entries.shape(levels, column);
-    if (column.size() < values) {
+    int values = target.size();
+    entries.shape(leaf.field().levels(), target);
+    if (target.size() < values) {
       throw SeracException.corrupt("column %s has values without rows", leaf.field().name());
     }
-    if (column.size() > values) {
-      spread(values);
+    if (target.size() > values) {
+      spread(target, values);
     }
   }
 
   /** Moves the values, which were read side by side, apart to their rows. */
-  private void spread(int values) {
-    boolean[] nulls = column.nulls();
-    if (column instanceof LongColumn longs) {
+  private static void spread(Column target, int values) {
+    if (target instanceof LongColumn longs) {
       long[] array = longs.values();
-      for (int row = column.size() - 1, from = values - 1; from >= 0 && from < row; row--) {
+      boolean[] nulls = target.nulls();
+      for (int row = target.size() - 1, from = values - 1; from >= 0 && from < row; row--) {
         array[row] = array[from];
         from -= nulls[row] ? 0 : 1;
       }
-    } else if (column instanceof BytesColumn bytes) {
-      spread(bytes.starts(), nulls, values);
+    } else if (target instanceof BytesColumn bytes) {
+      spread(target, bytes.starts(), values);
       if (bytes.dictionary() == null) {
-        spread(bytes.lengths(), nulls, values);
+        spread(target, bytes.lengths(), values);
       }
     } else {
-      spread(((IntColumn) column).values(), nulls, values);
+      spread(target, ((IntColumn) target).values(), values);
     }
   }
 
-  private void spread(int[] array, boolean[] nulls, int values) {
-    for (int row = column.size() - 1, from = values - 1; from >= 0 && from < row; row--) {
+  private static void spread(Column target, int[] array, int values) {
+    boolean[] nulls = target.nulls();
+    for (int row = target.size() - 1, from = values - 1; from >= 0 && from < row; row--) {
       array[row] = array[from];
       from -= nulls[row] ? 0 : 1;
     }

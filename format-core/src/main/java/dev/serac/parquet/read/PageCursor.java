@@ -6,6 +6,7 @@ import dev.serac.storage.InputFile.Range;
 import dev.serac.vector.Column;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
@@ -119,8 +120,16 @@ final class PageCursor {
     pageEnd += levels.isRepeated() ? load(header) : ChunkPages.entriesOf(header);
   }
 
-  /** Appends the levels and values of the rows from {@code start} up to {@code end}. */
-  void read(long start, long end, Entries entries, Column target) {
+  ValueDecoder values() {
+    return values;
+  }
+
+  /**
+   * Appends the levels of the rows from {@code start} up to {@code end}.
+   *
+   * @param takeValues is told, page by page, how many values to take from {@link #values}
+   */
+  void read(long start, long end, Entries entries, IntConsumer takeValues) {
     for (long next = start; next < end; next = row) {
       moveToPageOf(next);
       if (!loaded) {
@@ -131,11 +140,11 @@ final class PageCursor {
         skipped.clear();
         values.skip(advance(next, skipped));
       }
-      values.read(advance(Math.min(end, pageEnd), entries), target);
+      takeValues.accept(advance(Math.min(end, pageEnd), entries));
       // Without an index, the last row of a page may go on in the next ones.
       while (levels.isRepeated() && index == null && row == pageEnd && pages().hasNext()) {
         nextPage();
-        values.read(advance(row, entries), target);
+        takeValues.accept(advance(row, entries));
       }
     }
   }

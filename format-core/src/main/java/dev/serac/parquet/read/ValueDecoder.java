@@ -56,14 +56,27 @@ final class ValueDecoder {
       }
       leaf.read(plain, count, target);
     } else if (target instanceof BytesColumn bytes) {
-      readIds(indexed, count, bytes);
+      readBytes(indexed, count, bytes);
     } else {
       lookUp(indexed, count, target);
     }
   }
 
+  /** Appends the next values' ids, which the caller must check against the dictionary. */
+  void readIds(int count, IntColumn target) {
+    if (count == 0) {
+      return;
+    }
+    if (indexed == null) {
+      throw SeracException.corrupt("a page is not in the dictionary, though its chunk says so");
+    }
+    int start = target.size();
+    target.resize(start + count);
+    indexed.ids().read(target.values(), start, count);
+  }
+
   /** Byte strings stay in dictionary form, unless plain pages share their batch. */
-  private static void readIds(Indexed page, int count, BytesColumn target) {
+  private static void readBytes(Indexed page, int count, BytesColumn target) {
     BytesColumn dictionary = (BytesColumn) page.dictionary();
     int start = target.size();
     if (start == 0) {
