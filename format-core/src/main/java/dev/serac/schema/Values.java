@@ -73,7 +73,7 @@ public final class Values {
                 : integer(value);
         case TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS -> ticks(type, value);
         case STRING -> value instanceof String text ? Bytes.utf8(text) : (Bytes) value;
-        case UUID -> value instanceof Bytes ? value : uuid(UUID.fromString(value.toString()));
+        case UUID -> value instanceof Bytes ? value : uuid(value.toString());
         default -> value instanceof byte[] array ? Bytes.copyOf(array) : (Bytes) value;
       };
     } catch (ClassCastException | ArithmeticException | IllegalArgumentException e) {
@@ -100,7 +100,12 @@ public final class Values {
         .longValueExact();
   }
 
-  private static Bytes uuid(UUID id) {
+  private static Bytes uuid(String text) {
+    // The library would pad a group that is too short, and cut one that is too long.
+    UUID id = UUID.fromString(text);
+    if (!id.toString().equalsIgnoreCase(text)) {
+      throw new IllegalArgumentException(text);
+    }
     return Bytes.copyOf(
         ByteBuffer.allocate(16)
             .putLong(id.getMostSignificantBits())

@@ -31,6 +31,7 @@ class RowConversionTest {
     assertRefused(Primitive.TIME, "10:00:00.0000001");
     assertRefused(Primitive.TIME, "noon");
     assertRefused(Primitive.UUID, "not-a-uuid");
+    assertRefused(Primitive.UUID, "123456789-1-1-1-1");
     assertRefused(Primitive.TIMESTAMP_NS, Long.MAX_VALUE / 100);
     assertRefused(Primitive.VARIANT, "{");
   }

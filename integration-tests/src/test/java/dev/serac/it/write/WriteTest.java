@@ -4,19 +4,38 @@ import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.serac.catalog.Catalog;
+import dev.serac.catalog.Outcome;
+import dev.serac.catalog.Table;
 import dev.serac.error.SeracException;
 import dev.serac.it.SparkTest;
+import dev.serac.spark.SeracTable;
+import dev.serac.spark.write.SeracWriteBuilder;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.spark.sql.DataFrameWriterV2;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.connector.write.BatchWrite;
+import org.apache.spark.sql.connector.write.DataWriter;
+import org.apache.spark.sql.connector.write.LogicalWriteInfoImpl;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.execution.CommandResultExec;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Serac writes, and Apache Iceberg says what was written. */
 class WriteTest extends SparkTest {
@@ -52,6 +71,60 @@ class WriteTest extends SparkTest {
     String size = "SELECT sum(file_size_in_bytes) FROM %s.files";
     assertThat((Long) scalar(size, apache(ours)))
         .isLessThan((long) scalar(size, theirs) * 103 / 100);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v1", "v2"})
+  void apacheIcebergsVectorizedReaderFollowsAChunkFromDictionaryToPlain(String pageVersion) {
+    String query =
+        """
+        SELECT n, INT(n) i, DOUBLE(n) d, STRING(n) s, CAST(n AS DECIMAL(9, 1)) small,
+          CAST(-n AS DECIMAL(30, 1)) large, n > 1 flag
+        FROM (SELECT CASE WHEN id % 7 = 0 OR id DIV 100 = 2 THEN NULL WHEN id < 400 THEN id % 3 ELSE id END n
+          FROM RANGE(0, 1500, 1, 1))""";
+    String table = newTable();
+    sql(
+        "CREATE TABLE %s USING serac TBLPROPERTIES ('write.parquet.page-row-limit'='100', 'write.parquet.dict-size-bytes'='600', 'write.parquet.page-version'='%s') AS %s",
+        table, pageVersion, query);
+
+    assertThat(sql("SELECT * FROM %s", apache(table)).queryExecution().executedPlan().toString())
+        .contains("ColumnarToRow");
+    assertThat(rows("SELECT * FROM %s", apache(table))).isEqualTo(rows(query));
+    assertThat(rows("SELECT * FROM parquet.`%s/data`", folder(table))).isEqualTo(rows(query));
+  }
+
+  @Test
+  void anAbortKeepsTheFilesOfACommitWhoseOutcomeIsUnknown() throws Exception {
+    String name = createTable("id BIGINT", "TBLPROPERTIES ('commit.status-check.num-retries'='0')");
+    var relation =
+        (DataSourceV2Relation) spark.table(name).queryExecution().analyzed().collectLeaves().head();
+    Table table = ((SeracTable) relation.table()).source(CaseInsensitiveStringMap.empty()).table();
+    Table cutOff =
+        Table.loaded(
+            unreachableAfterSwap(table.catalog()), table.name(), table.storage(), table.metadata());
+    BatchWrite write =
+        new SeracWriteBuilder(
+                cutOff,
+                null,
+                new LogicalWriteInfoImpl(
+                    "q",
+                    relation.schema(),
+                    CaseInsensitiveStringMap.empty(),
+                    Optional.empty(),
+                    Optional.empty()))
+            .build()
+            .toBatch();
+    DataWriter<InternalRow> task = write.createBatchWriterFactory(() -> 1).createWriter(0, 0);
+    task.write(new GenericInternalRow(new Object[] {7L}));
+    WriterCommitMessage[] messages = {task.commit()};
+
+    assertThatThrownBy(() -> write.commit(messages))
+        .isInstanceOfSatisfying(
+            SeracException.class,
+            e -> assertThat(e.kind()).isEqualTo(SeracException.Kind.COMMIT_UNKNOWN));
+    write.abort(messages);
+
+    assertThat(ids(name)).containsExactly(7L);
   }
 
   @Test
@@ -291,6 +364,23 @@ class WriteTest extends SparkTest {
     assertThat(metrics.apply("rows written").value()).isEqualTo(10);
     assertThat(metrics.apply("bytes written").value())
         .isEqualTo(scalar("SELECT sum(file_size_in_bytes) FROM %s.files", apache(table)));
+  }
+
+  /** A catalog that applies one swap, loses the reply, and cannot be reached again. */
+  private static Catalog unreachableAfterSwap(Catalog real) {
+    AtomicBoolean lost = new AtomicBoolean();
+    InvocationHandler handler =
+        (proxy, method, args) -> {
+          if (lost.get() && !method.getName().equals("name")) {
+            throw SeracException.io("reach", "the catalog", new IOException());
+          }
+          Object result = method.invoke(real, args);
+          lost.compareAndSet(false, result instanceof Outcome);
+          return result instanceof Outcome ? new Outcome.Unknown(new IOException()) : result;
+        };
+    return (Catalog)
+        Proxy.newProxyInstance(
+            Catalog.class.getClassLoader(), new Class<?>[] {Catalog.class}, handler);
   }
 
   private static List<Object> ids(String table) {
