@@ -6,6 +6,7 @@ import static dev.serac.bench.Step.perform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
+import java.util.stream.IntStream;
 
 /** The tables that workloads run on. After changing one, rename it or run with --rebuild. */
 final class Fixtures {
@@ -60,6 +61,23 @@ final class Fixtures {
               """
               CREATE TABLE lineitem AS
               SELECT /*+ REPARTITION_BY_RANGE(60, l_orderkey) */ * FROM source.lineitem"""));
+
+  static final Fixture TEN_FILES =
+      Fixture.of(
+          "ten-files",
+          execute(
+              """
+              CREATE TABLE lineitem TBLPROPERTIES ('write.delete.mode' = 'merge-on-read',
+                'write.delete.granularity' = 'partition') AS
+              SELECT /*+ REPARTITION(10, l_orderkey) */ * FROM source.lineitem WHERE l_linenumber = 3"""));
+
+  static final Fixture SIX_DELETE_FILES =
+      TEN_FILES.derive(
+          "six-delete-files",
+          IntStream.rangeClosed(1, 6)
+              .mapToObj(quantity -> execute("DELETE FROM lineitem WHERE l_quantity = " + quantity))
+              .reduce(Step::then)
+              .orElseThrow());
 
   static final Fixture TINY_FILES =
       Fixture.of(

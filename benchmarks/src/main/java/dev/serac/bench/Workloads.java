@@ -227,6 +227,35 @@ final class Workloads {
                     .except(DELTA, execute("OPTIMIZE lineitem")))
             .checkedBy(LINEITEM_DIGEST),
         new Workload(
+                "maintain.sort",
+                "rewrite_data_files, sorting a million rows",
+                1,
+                REWRITE,
+                ICEBERG_WRITERS,
+                Fixtures.TEN_FILES,
+                execute(
+                    "CALL bench.system.rewrite_data_files('db.lineitem', 'sort', 'l_shipdate, l_partkey')"))
+            .checkedBy(LINEITEM_DIGEST),
+        new Workload(
+                "maintain.zorder",
+                "rewrite_data_files, z-ordering them",
+                1,
+                REWRITE,
+                ICEBERG_WRITERS,
+                Fixtures.TEN_FILES,
+                execute(
+                    "CALL bench.system.rewrite_data_files('db.lineitem', 'sort', 'zorder(l_shipdate, l_partkey)')"))
+            .checkedBy(LINEITEM_DIGEST),
+        new Workload(
+                "maintain.deletes",
+                "rewrite_position_delete_files",
+                1,
+                REWRITE,
+                ICEBERG_WRITERS,
+                Fixtures.SIX_DELETE_FILES,
+                execute("CALL bench.system.rewrite_position_delete_files('db.lineitem')"))
+            .checkedBy(LINEITEM_DIGEST),
+        new Workload(
                 "maintain.expire",
                 "expire_snapshots, 300 snapshots",
                 10,

@@ -141,6 +141,8 @@ final class SnapshotWriter {
   private List<ManifestFile> withoutRewritten(List<ManifestFile> inherited, Conflicts conflicts) {
     Set<String> missing =
         operation.removedManifests().stream()
+            // One with only deleted entries is not inherited in any case.
+            .filter(ManifestFile::mayHaveLiveFiles)
             .map(ManifestFile::path)
             .collect(Collectors.toCollection(HashSet::new));
     List<ManifestFile> kept =

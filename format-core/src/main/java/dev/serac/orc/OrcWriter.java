@@ -87,19 +87,7 @@ public final class OrcWriter implements BatchWriter {
         .stripeSize(properties.longAtLeast(1, PREFIX + "stripe-size-bytes", 64 << 20))
         .compress(properties.choice(PREFIX + "compression-codec", CompressionKind.ZLIB))
         .bloomFilterColumns(properties.text(PREFIX + "bloom.filter.columns", ""))
-        .bloomFilterFpp(
-            properties
-                .parse(
-                    PREFIX + "bloom.filter.fpp", "a number between 0 and 1", OrcWriter::probability)
-                .orElse(0.05));
-  }
-
-  private static double probability(String text) {
-    double value = Double.parseDouble(text);
-    if (value > 0 && value < 1) {
-      return value;
-    }
-    throw new IllegalArgumentException(text);
+        .bloomFilterFpp(properties.positive(PREFIX + "bloom.filter.fpp", 0.99, 0.05));
   }
 
   @Override

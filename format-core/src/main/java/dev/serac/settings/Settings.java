@@ -89,6 +89,21 @@ public record Settings(Map<String, String> values) implements Serializable {
     return number(key, minimum, Integer.MAX_VALUE).map(Long::intValue).orElse(fallback);
   }
 
+  /** A number above zero, which need not be whole. */
+  public double positive(String key, double maximum, double fallback) {
+    return parse(
+            key,
+            "a number above 0 and at most " + maximum,
+            text -> {
+              double value = Double.parseDouble(text);
+              if (value > 0 && value <= maximum) {
+                return value;
+              }
+              throw new IllegalArgumentException(text);
+            })
+        .orElse(fallback);
+  }
+
   private Optional<Long> number(String key, long minimum, long maximum) {
     return parse(
         key,

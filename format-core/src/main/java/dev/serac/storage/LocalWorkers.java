@@ -1,8 +1,13 @@
 package dev.serac.storage;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Steps mostly wait for storage, so a small machine still gets several threads. */
@@ -38,5 +43,24 @@ final class LocalWorkers implements Workers {
       throw first;
     }
     return results;
+  }
+
+  /** All the pieces wait in memory. */
+  @Override
+  public <T, R> List<R> shuffle(
+      List<T> items, Step<T, Iterator<Piece>> scatter, int tasks, Step<Iterator<Piece>, R> gather) {
+    Map<Integer, List<Piece>> byTask =
+        map(
+                items,
+                item -> {
+                  List<Piece> pieces = new ArrayList<>();
+                  scatter.apply(item).forEachRemaining(pieces::add);
+                  return pieces;
+                })
+            .stream()
+            .flatMap(List::stream)
+            .sorted(Comparator.comparingInt(Piece::rank))
+            .collect(Collectors.groupingBy(Piece::task));
+    return map(List.copyOf(byTask.values()), pieces -> gather.apply(pieces.iterator()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.serac.storage;
 
 import java.io.Serializable;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 
@@ -14,4 +15,11 @@ public interface Workers {
 
   /** The result for each item, in order. A step's failure is thrown from here. */
   <T, R> List<R> map(List<T> items, Step<T, R> step);
+
+  /** Bytes on their way to a task, which gets its pieces in the order of their ranks. */
+  record Piece(int task, int rank, byte[] content) {}
+
+  /** Turns each item into pieces, and then the pieces of each task that has any into a result. */
+  <T, R> List<R> shuffle(
+      List<T> items, Step<T, Iterator<Piece>> scatter, int tasks, Step<Iterator<Piece>, R> gather);
 }

@@ -17,6 +17,13 @@ public record Batch(int size, List<Column> columns) {
     return new Batch(rows.size(), struct.children());
   }
 
+  /** These rows as one column, which shares their values. */
+  public StructColumn asStruct() {
+    StructColumn struct = new StructColumn(columns);
+    struct.resize(size);
+    return struct;
+  }
+
   public Column column(int index) {
     return columns.get(index);
   }

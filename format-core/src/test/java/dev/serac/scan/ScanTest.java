@@ -19,6 +19,7 @@ import java.io.Serializable;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -248,6 +249,15 @@ class ScanTest {
     Manifests manifests = apache.manifests();
     Workers remote =
         new Workers() {
+          @Override
+          public <T, R> List<R> shuffle(
+              List<T> items,
+              Step<T, Iterator<Piece>> scatter,
+              int tasks,
+              Step<Iterator<Piece>, R> gather) {
+            throw new AssertionError("Planning needs no shuffle.");
+          }
+
           @Override
           public <T, R> List<R> map(List<T> items, Step<T, R> step) {
             return items.stream().map(item -> copy(copy(step).apply(copy(item)))).toList();

@@ -7,10 +7,12 @@ import dev.serac.commit.Committer;
 import dev.serac.commit.Marker;
 import dev.serac.commit.Operation;
 import dev.serac.error.SeracException;
+import dev.serac.maintain.Upkeep;
 import dev.serac.manifest.ContentFile;
 import dev.serac.metadata.Ref;
 import dev.serac.metadata.Snapshot;
 import dev.serac.spark.convert.SparkSettings;
+import dev.serac.spark.job.SparkWorkers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -109,6 +111,12 @@ public final class SparkCommit {
       LOG.warn("Skipped a write to {}, which already has {}", table, marker);
       mayHaveLanded = false;
       abort(operation.added());
+    }
+    if (commit.snapshot() != null && branch.equals(Ref.MAIN) && !stageOnly) {
+      Upkeep.afterCommit(
+          commit.table(),
+          commit.snapshot(),
+          bytes -> SparkWorkers.forBytes(SparkSession.active(), "Maintain: " + table, bytes));
     }
     return commit;
   }

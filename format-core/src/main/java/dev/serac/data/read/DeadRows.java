@@ -22,7 +22,7 @@ final class DeadRows {
   /** Bounds the memory that a task spends on merging small sets of keys. */
   private static final int MAX_MERGED_KEYS = 1 << 20;
 
-  private final StructType type;
+  private final Schema fields;
   private final Positions positions;
   private final int positionIndex;
   private final Map<KeyFields, List<KeySet>> keySets = new LinkedHashMap<>();
@@ -39,11 +39,10 @@ final class DeadRows {
       List<ManifestEntry> deletes,
       Positions alsoDead,
       StructType type) {
-    this.type = type;
     positions = DeleteLoader.positions(storage, data.path(), deletes);
     positions.addAll(alsoDead);
     positionIndex = type.indexOf(ReservedFields.POSITION.id());
-    Schema fields = Schema.of(type);
+    fields = Schema.of(type);
     long bytes = 0;
     for (ManifestEntry delete : deletes) {
       if (delete.file().content() == ContentFile.Content.EQUALITY_DELETES) {
@@ -93,7 +92,7 @@ final class DeadRows {
     }
     keySets.forEach(
         (key, sets) -> {
-          List<Column> parts = key.columnsOf(batch, type);
+          List<Column> parts = key.columnsOf(batch, fields);
           sets.forEach(set -> set.mark(parts, batch.size(), flags));
         });
     return flags;

@@ -11,6 +11,7 @@ import dev.serac.manifest.ContentFile;
 import dev.serac.manifest.ManifestEntry;
 import dev.serac.schema.Bytes;
 import dev.serac.schema.ReservedFields;
+import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
 import dev.serac.storage.InputFile;
 import dev.serac.storage.Storage;
@@ -149,11 +150,12 @@ public final class DeleteLoader {
   }
 
   private static KeySet readKeys(Storage storage, ContentFile file, KeyFields fields) {
+    Schema schema = Schema.of(fields.projection());
     KeySet keys = fields.newSet(file.recordCount());
     try (BatchReader reader =
         FileReaders.open(storage, file, ReadRequest.of(fields.projection()))) {
       for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-        keys.add(fields.columnsOf(batch, fields.projection()), batch.size());
+        keys.add(fields.columnsOf(batch, schema), batch.size());
         checkKeyBytes(keys.retainedBytes(), file);
       }
     }

@@ -3,7 +3,6 @@ package dev.serac.data.read;
 import dev.serac.deletes.KeySet;
 import dev.serac.error.SeracException;
 import dev.serac.manifest.ContentFile;
-import dev.serac.schema.Field;
 import dev.serac.schema.FieldPath;
 import dev.serac.schema.Primitive;
 import dev.serac.schema.Schema;
@@ -11,8 +10,6 @@ import dev.serac.schema.StructType;
 import dev.serac.schema.Type;
 import dev.serac.vector.Batch;
 import dev.serac.vector.Column;
-import dev.serac.vector.StructColumn;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -50,19 +47,8 @@ record KeyFields(List<FieldPath> paths, StructType projection) {
     return KeySet.of(paths.stream().map(path -> path.field().type()).toList(), expectedSize);
   }
 
-  /** Finds the key's columns in a batch of some type that holds them. */
-  List<Column> columnsOf(Batch batch, StructType type) {
-    List<Column> parts = new ArrayList<>();
-    for (FieldPath path : paths) {
-      Column column = new StructColumn(batch.columns());
-      Type parent = type;
-      for (Field step : path.steps()) {
-        int index = ((StructType) parent).indexOf(step.id());
-        column = ((StructColumn) column).child(index);
-        parent = parent.children().get(index).type();
-      }
-      parts.add(column);
-    }
-    return parts;
+  /** Finds the key's columns in a batch of some schema that holds them. */
+  List<Column> columnsOf(Batch batch, Schema schema) {
+    return paths.stream().map(path -> batch.column(schema, path.field().id())).toList();
   }
 }

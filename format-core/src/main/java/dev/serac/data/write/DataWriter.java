@@ -67,7 +67,7 @@ public final class DataWriter implements AutoCloseable {
     }
     int[] numbers = partitioner.numbersOf(batch);
     Grouping grouping = Grouping.of(numbers, numbers.length);
-    StructColumn source = asStruct(batch);
+    StructColumn source = batch.asStruct();
     IntColumn postponed = new IntColumn();
     grouping.forEach(
         (number, from, to) -> {
@@ -127,7 +127,7 @@ public final class DataWriter implements AutoCloseable {
     if (writer == null) {
       int[] numbers = new int[batch.size()];
       Arrays.fill(numbers, number);
-      backlog.add(asStruct(batch), Rows.range(0, batch.size()), batch.size(), numbers);
+      backlog.add(batch.asStruct(), Rows.range(0, batch.size()), batch.size(), numbers);
     } else {
       writer.write(batch);
     }
@@ -166,11 +166,5 @@ public final class DataWriter implements AutoCloseable {
       excess -= Math.max(1, largest.bufferedBytes());
       largest.flush();
     }
-  }
-
-  private static StructColumn asStruct(Batch batch) {
-    StructColumn struct = new StructColumn(batch.columns());
-    struct.resize(batch.size());
-    return struct;
   }
 }

@@ -83,8 +83,7 @@ public record DeleteWriter(WriteSpec write, List<PartitionSpec> specs, int forma
    */
   public Result write(Collection<Target> targets) {
     boolean vectors = formatVersion >= 3;
-    boolean perFile =
-        vectors || write.settings().choice(GRANULARITY, Granularity.FILE) == Granularity.FILE;
+    boolean perFile = isPerFile();
     List<Target> merged = merge(targets);
     List<ContentFile> replaced = new ArrayList<>();
     if (perFile) {
@@ -94,6 +93,12 @@ public record DeleteWriter(WriteSpec write, List<PartitionSpec> specs, int forma
       return new Result(merged.isEmpty() ? List.of() : writeVectors(merged), replaced);
     }
     return new Result(writeFiles(merged, perFile), replaced);
+  }
+
+  /** Whether each data file gets a delete file or vector of its own. */
+  public boolean isPerFile() {
+    return formatVersion >= 3
+        || write.settings().choice(GRANULARITY, Granularity.FILE) == Granularity.FILE;
   }
 
   /** One target for each file that has dead rows, in the order of their paths' bytes. */

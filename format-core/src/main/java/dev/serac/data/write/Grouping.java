@@ -6,9 +6,9 @@ package dev.serac.data.write;
  * @param starts where in {@code rows} the partitions {@code first}, {@code first + 1}, ... start,
  *     then the number of rows
  */
-record Grouping(int[] rows, int first, int[] starts) {
+public record Grouping(int[] rows, int first, int[] starts) {
   /** Groups one row or more by counting. */
-  static Grouping of(int[] numbers, int count) {
+  public static Grouping of(int[] numbers, int count) {
     int first = numbers[0];
     int last = first;
     for (int row = 0; row < count; row++) {
@@ -31,12 +31,12 @@ record Grouping(int[] rows, int first, int[] starts) {
   }
 
   /** Takes one partition's rows: {@code rows[from..to)}. */
-  interface Visitor {
+  public interface Visitor {
     void visit(int number, int from, int to);
   }
 
   /** Visits the partitions that have rows, in the order of their numbers. */
-  void forEach(Visitor visitor) {
+  public void forEach(Visitor visitor) {
     for (int i = 0; i + 1 < starts.length; i++) {
       if (starts[i] < starts[i + 1]) {
         visitor.visit(first + i, starts[i], starts[i + 1]);

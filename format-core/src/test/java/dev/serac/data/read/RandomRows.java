@@ -16,20 +16,20 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /** Seeded rows of any type, rich in nulls, repeats and extremes. */
-record RandomRows(Random random) {
+public record RandomRows(Random random) {
   private static final List<String> TEXTS =
       List.of("", "a", "b", "naïve", "😀", "long ".repeat(60));
   private static final long MICROS_PER_CENTURY = 3_155_760_000_000_000L;
 
-  RandomRows(long seed) {
+  public RandomRows(long seed) {
     this(new Random(seed));
   }
 
-  List<List<Object>> rows(StructType type, int count) {
+  public List<List<Object>> rows(StructType type, int count) {
     return Stream.generate(() -> struct(type)).limit(count).toList();
   }
 
-  <T> T oneOf(List<T> choices) {
+  public <T> T oneOf(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
 

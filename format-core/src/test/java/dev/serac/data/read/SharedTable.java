@@ -1,15 +1,16 @@
 package dev.serac.data.read;
 
+import dev.serac.catalog.file.FileCatalog;
 import dev.serac.filter.Truth;
 import dev.serac.format.BatchReader;
 import dev.serac.format.ReadCounters;
-import dev.serac.metadata.MetadataReader;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.scan.Scan;
 import dev.serac.scan.ScanFile;
 import dev.serac.scan.Split;
 import dev.serac.schema.Field;
 import dev.serac.schema.StructType;
+import dev.serac.settings.Settings;
 import dev.serac.storage.LocalStorage;
 import dev.serac.storage.Storage;
 import dev.serac.vector.Batch;
@@ -28,7 +29,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Files;
-import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -47,35 +47,40 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileWriter;
 
 /** A table that Apache Iceberg's Java API writes, and that both it and Serac read. */
-record SharedTable(Table apache) {
+public record SharedTable(Table apache) {
   static final Storage STORAGE = new LocalStorage();
   private static final HadoopTables TABLES = new HadoopTables(new Configuration());
 
-  static SharedTable create(Path folder, Schema schema, int formatVersion) {
+  public static SharedTable create(Path folder, Schema schema, int formatVersion) {
     Map<String, String> properties = Map.of("format-version", Integer.toString(formatVersion));
     return new SharedTable(
         TABLES.create(schema, PartitionSpec.unpartitioned(), properties, folder.toString()));
   }
 
-  TableMetadata metadata() {
-    String file = ((HasTableOperations) apache).operations().current().metadataFileLocation();
-    return MetadataReader.read(file, STORAGE.readAll(file, Storage.UNKNOWN_LENGTH));
+  public TableMetadata metadata() {
+    return load().metadata();
   }
 
-  StructType type() {
+  /** The table as Serac loads it, for commits. */
+  public dev.serac.catalog.Table load() {
+    return new FileCatalog("files", apache.location(), STORAGE, Settings.EMPTY)
+        .load(FileCatalog.atPath(apache.location()));
+  }
+
+  public StructType type() {
     return metadata().schema().struct();
   }
 
-  Field column(String name) {
+  public Field column(String name) {
     return metadata().schema().require(List.of(name)).field();
   }
 
-  static List<Object> row(Object... values) {
+  public static List<Object> row(Object... values) {
     return Arrays.asList(values);
   }
 
   /** Writes rows to one file for each of their partitions, without committing. */
-  List<DataFile> writeData(FileFormat format, List<List<Object>> rows) {
+  public List<DataFile> writeData(FileFormat format, List<List<Object>> rows) {
     Map<PartitionKey, List<Record>> byPartition = new HashMap<>();
     InternalRecordWrapper wrapper = new InternalRecordWrapper(apache.schema().asStruct());
     for (Record record : records(apache.schema(), rows)) {
@@ -94,14 +99,14 @@ record SharedTable(Table apache) {
     return files;
   }
 
-  DataFile append(FileFormat format, List<List<Object>> rows) {
+  public DataFile append(FileFormat format, List<List<Object>> rows) {
     DataFile file = writeData(format, rows).get(0);
     apache.newAppend().appendFile(file).commit();
     return file;
   }
 
   /** Writes equality deletes for the partition of a data file, or under spec 0 if that is null. */
-  DeleteFile writeKeys(
+  public DeleteFile writeKeys(
       FileFormat format, Schema columns, List<List<Object>> keys, DataFile scope, int... fieldIds) {
     GenericFileWriterFactory factory =
         writers(format).equalityDeleteRowSchema(columns).equalityFieldIds(fieldIds).build();
@@ -115,7 +120,7 @@ record SharedTable(Table apache) {
   }
 
   /** Writes one position delete file for some data files of one partition. */
-  DeleteFile writePositions(FileFormat format, Map<DataFile, List<Long>> positions) {
+  public DeleteFile writePositions(FileFormat format, Map<DataFile, List<Long>> positions) {
     List<PositionDelete<Record>> deletes = new ArrayList<>();
     positions.keySet().stream()
         .sorted(Comparator.comparing(DataFile::location))
@@ -137,7 +142,7 @@ record SharedTable(Table apache) {
   }
 
   /** Writes one Puffin file with a deletion vector for each data file. */
-  List<DeleteFile> writeVectors(Map<DataFile, List<Long>> positions) {
+  public List<DeleteFile> writeVectors(Map<DataFile, List<Long>> positions) {
     BaseDVFileWriter writer =
         new BaseDVFileWriter(() -> newFile(FileFormat.PUFFIN).encryptingOutputFile(), path -> null);
     try (writer) {
@@ -153,11 +158,12 @@ record SharedTable(Table apache) {
     return writer.result().deleteFiles();
   }
 
-  void commit(DeleteFile deletes) {
+  public void commit(DeleteFile deletes) {
     apache.newRowDelta().addDeletes(deletes).commit();
   }
 
-  List<List<Object>> readByApache() {
+  public List<List<Object>> readByApache() {
+    apache.refresh();
     StructType type = type();
     List<List<Object>> rows = new ArrayList<>();
     try (CloseableIterable<Record> records = IcebergGenerics.read(apache).build()) {
@@ -168,20 +174,20 @@ record SharedTable(Table apache) {
     return rows;
   }
 
-  List<ScanFile> files() {
+  public List<ScanFile> files() {
     TableMetadata metadata = metadata();
     return Scan.of(metadata, STORAGE, metadata.currentSnapshot().orElse(null)).plan().files();
   }
 
-  TableRead reading(StructType projection) {
+  public TableRead reading(StructType projection) {
     return TableRead.of(metadata(), STORAGE, projection, Truth.TRUE);
   }
 
-  List<List<Object>> read(Field... columns) {
+  public List<List<Object>> read(Field... columns) {
     return read(StructType.of(columns));
   }
 
-  List<List<Object>> read(StructType projection) {
+  public List<List<Object>> read(StructType projection) {
     TableRead read = reading(projection).withBatchSize(7);
     return files().stream()
         .flatMap(
@@ -189,7 +195,7 @@ record SharedTable(Table apache) {
         .toList();
   }
 
-  static List<List<Object>> drain(BatchReader reader, StructType type) {
+  public static List<List<Object>> drain(BatchReader reader, StructType type) {
     List<List<Object>> rows = new ArrayList<>();
     try (reader) {
       for (Batch batch = reader.next(); batch != null; batch = reader.next()) {

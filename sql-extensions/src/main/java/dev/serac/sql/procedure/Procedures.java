@@ -8,7 +8,11 @@ import java.util.stream.Stream;
 /** Every procedure. */
 public final class Procedures {
   private static final List<Procedure> ALL =
-      Stream.of(SnapshotProcedures.ALL, CleanupProcedures.ALL, MetadataProcedures.ALL)
+      Stream.of(
+              SnapshotProcedures.ALL,
+              CompactionProcedures.ALL,
+              CleanupProcedures.ALL,
+              MetadataProcedures.ALL)
           .flatMap(List::stream)
           .sorted(Comparator.comparing(Procedure::name))
           .toList();
