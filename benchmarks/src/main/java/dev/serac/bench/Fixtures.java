@@ -92,6 +92,12 @@ final class Fixtures {
   static final Fixture HISTORY =
       EVENTS.derive("history", INSERT_EVENT.times(300).then(perform(Fixtures::leaveOrphans)));
 
+  static final Fixture MANY_PARTITIONS =
+      Fixture.of(
+          "many-partitions",
+          execute(
+              "CREATE TABLE events PARTITIONED BY (id) AS SELECT id, 'info' AS level FROM range(200)"));
+
   static final Fixture MANY_FILES =
       Fixture.of("many-files", perform(s -> IcebergApi.createManyFiles(s)));
 

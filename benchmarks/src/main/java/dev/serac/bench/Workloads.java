@@ -278,7 +278,50 @@ final class Workloads {
                             + s.sql("CALL bench.system.remove_orphan_files('db.events')")
                                 .collectAsList()
                                 .size()))
-            .checkedBy(EVENTS_DIGEST));
+            .checkedBy(EVENTS_DIGEST),
+        onHistory(
+            "maintain.manifests",
+            "rewrite_manifests",
+            "CALL bench.system.rewrite_manifests('db.events')"),
+        onHistory(
+            "inspect.files",
+            "The files table",
+            "SELECT count(file_path), sum(record_count), max(readable_metrics.id.upper_bound) FROM db.events.files"),
+        onHistory(
+            "inspect.all-entries",
+            "The all_entries table",
+            "SELECT count(DISTINCT data_file.file_path) FROM db.events.all_entries"),
+        new Workload(
+            "maintain.paths",
+            "rewrite_table_path, 300 snapshots",
+            1,
+            CHANGE,
+            ICEBERG_WRITERS,
+            Fixtures.HISTORY,
+            perform(
+                s ->
+                    s.sql(
+                        "CALL bench.system.rewrite_table_path('db.events', '%s', '/copy')"
+                            .formatted(s.folder("events"))))),
+        new Workload(
+            "maintain.partition-stats",
+            "compute_partition_stats, 200 partitions",
+            1,
+            CHANGE,
+            ICEBERG_WRITERS,
+            Fixtures.MANY_PARTITIONS,
+            execute("CALL bench.system.compute_partition_stats('db.events')")));
+  }
+
+  private static Workload onHistory(String name, String subject, String sql) {
+    return new Workload(
+        name,
+        subject + ", 300 snapshots",
+        1,
+        CHANGE,
+        ICEBERG_WRITERS,
+        Fixtures.HISTORY,
+        sql.startsWith("CALL") ? execute(sql) : query(sql));
   }
 
   private static List<Workload> metadata() {

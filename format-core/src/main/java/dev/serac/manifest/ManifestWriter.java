@@ -61,14 +61,17 @@ public final class ManifestWriter {
     check(entry);
     Partition partition = entry.file().partition();
     Kind kind = new Kind(partition.specId(), !entry.file().isData(), uuidSigns(partition));
-    OpenManifest manifest =
-        open.computeIfAbsent(
-            kind, key -> new OpenManifest(table, key.specId(), key.holdsDeletes(), paths.get()));
+    OpenManifest manifest = open.computeIfAbsent(kind, this::start);
     manifest.add(entry);
     if (manifest.length() >= targetSize) {
-      finished.add(manifest.finish(storage, snapshotId));
+      finished.add(manifest.finish(storage, snapshotId, kind.holdsDeletes()));
       open.remove(kind);
     }
+  }
+
+  private OpenManifest start(Kind kind) {
+    Map<String, String> header = OpenManifest.header(table, kind.specId(), kind.holdsDeletes());
+    return new OpenManifest(table, kind.specId(), table.formatVersion(), header, paths.get());
   }
 
   /**
@@ -108,7 +111,9 @@ public final class ManifestWriter {
 
   /** Stores what is still open, and returns every manifest written. */
   public List<ManifestFile> finish() {
-    open.values().forEach(manifest -> finished.add(manifest.finish(storage, snapshotId)));
+    open.forEach(
+        (kind, manifest) ->
+            finished.add(manifest.finish(storage, snapshotId, kind.holdsDeletes())));
     open.clear();
     return List.copyOf(finished);
   }

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 /** One manifest being built in memory. */
 final class OpenManifest {
   private final PartitionSpec spec;
-  private final boolean holdsDeletes;
   private final List<EntryField> fields;
   private final StructType type;
   private final StructColumn row;
@@ -34,18 +33,16 @@ final class OpenManifest {
   private final MemoryOutput output;
   private final AvroWriter writer;
 
-  OpenManifest(TableMetadata table, int specId, boolean holdsDeletes, String path) {
-    int version = table.formatVersion();
+  OpenManifest(
+      TableMetadata table, int specId, int version, Map<String, String> header, String path) {
     this.spec = table.spec(specId);
-    this.holdsDeletes = holdsDeletes;
     StructType partitionType = storedType(table);
     fields = Arrays.stream(EntryField.values()).filter(field -> field.isIn(version)).toList();
     type = EntryField.entryType(fields, partitionType, version);
     row = (StructColumn) Column.empty(type);
     tally = new Tally(partitionType);
     output = new MemoryOutput(path);
-    writer =
-        new AvroWriter(output, type, "manifest_entry", header(table), ManifestWriter.codec(table));
+    writer = new AvroWriter(output, type, "manifest_entry", header, ManifestWriter.codec(table));
   }
 
   private StructType storedType(TableMetadata table) {
@@ -63,12 +60,12 @@ final class OpenManifest {
     return new StructType(stored);
   }
 
-  private Map<String, String> header(TableMetadata table) {
+  static Map<String, String> header(TableMetadata table, int specId, boolean holdsDeletes) {
     return Map.of(
         "schema", SchemaJson.toJson(table.schema()).toString(),
         "schema-id", String.valueOf(table.schema().id()),
-        "partition-spec", PartitionJson.fieldsToJson(spec).toString(),
-        "partition-spec-id", String.valueOf(spec.id()),
+        "partition-spec", PartitionJson.fieldsToJson(table.spec(specId)).toString(),
+        "partition-spec-id", String.valueOf(specId),
         "format-version", String.valueOf(table.formatVersion()),
         "content", holdsDeletes ? "deletes" : "data");
   }
@@ -88,12 +85,17 @@ final class OpenManifest {
     return writer.estimatedLength();
   }
 
-  ManifestFile finish(Storage storage, long snapshotId) {
-    long length = writer.finish().sizeInBytes();
-    ManifestCache.write(storage, output.path(), output.toArray());
+  byte[] toBytes() {
+    writer.finish();
+    return output.toArray();
+  }
+
+  ManifestFile finish(Storage storage, long snapshotId, boolean holdsDeletes) {
+    byte[] content = toBytes();
+    ManifestCache.write(storage, output.path(), content);
     return new ManifestFile(
         output.path(),
-        length,
+        content.length,
         spec.id(),
         holdsDeletes,
         ManifestEntry.UNASSIGNED,

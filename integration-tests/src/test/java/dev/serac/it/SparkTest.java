@@ -2,6 +2,8 @@ package dev.serac.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.serac.maintain.check.TableCheck;
+import dev.serac.spark.ResolvedName;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -169,6 +171,13 @@ public abstract class SparkTest {
         .filter(DataSourceV2ScanRelation.class::isInstance)
         .map(leaf -> ((DataSourceV2ScanRelation) leaf).scan())
         .toList();
+  }
+
+  /** Checks every file and invariant of a table, and its statistics against its rows. */
+  protected static void assertSound(String table) {
+    assertThat(
+            TableCheck.of(ResolvedName.of(spark, List.of(table.split("\\."))).load()).damage(true))
+        .isEmpty();
   }
 
   protected static void assertScannedBySerac(Dataset<Row> query) {

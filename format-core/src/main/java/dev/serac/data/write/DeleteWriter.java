@@ -189,15 +189,16 @@ public record DeleteWriter(WriteSpec write, List<PartitionSpec> specs, int forma
             write.settings(),
             MetricsModes.FULL)) {
       do {
-        writePositions(waiting.remove(), file);
+        Target target = waiting.remove();
+        writePositions(Bytes.utf8(target.source().file().path()), target.dead(), file);
       } while (!waiting.isEmpty() && file.estimatedLength() < targetSize);
       String onlyDataFile = before - waiting.size() == 1 ? firstDataFile : null;
       return ContentFile.positionDeletes(path, format, partition, file.finish(), onlyDataFile);
     }
   }
 
-  private static void writePositions(Target target, BatchWriter file) {
-    Bytes path = Bytes.utf8(target.source().file().path());
+  /** Adds the rows for one data file to a position delete file. */
+  public static void writePositions(Bytes path, Positions dead, BatchWriter file) {
     BytesColumn paths = new BytesColumn();
     LongColumn positions = new LongColumn();
     Runnable flush =
@@ -206,17 +207,15 @@ public record DeleteWriter(WriteSpec write, List<PartitionSpec> specs, int forma
           file.write(new Batch(positions.size(), List.of(paths, positions)));
           positions.clear();
         };
-    target
-        .dead()
-        .forEach(
-            0,
-            Long.MAX_VALUE,
-            position -> {
-              if (positions.size() == ReadRequest.DEFAULT_BATCH_SIZE) {
-                flush.run();
-              }
-              positions.append(position);
-            });
+    dead.forEach(
+        0,
+        Long.MAX_VALUE,
+        position -> {
+          if (positions.size() == ReadRequest.DEFAULT_BATCH_SIZE) {
+            flush.run();
+          }
+          positions.append(position);
+        });
     flush.run();
   }
 

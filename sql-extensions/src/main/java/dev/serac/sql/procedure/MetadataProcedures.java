@@ -3,11 +3,17 @@ package dev.serac.sql.procedure;
 import static dev.serac.sql.procedure.Parameter.DRY_RUN;
 import static dev.serac.sql.procedure.Parameter.TABLE;
 
+import dev.serac.catalog.Table;
 import dev.serac.maintain.PartitionStatistics;
+import dev.serac.maintain.check.TableCheck;
 import dev.serac.maintain.manifests.ManifestRewrite;
+import dev.serac.maintain.paths.PathRewrite;
+import dev.serac.maintain.paths.Relocation;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.metadata.Versions;
 import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 
@@ -15,6 +21,13 @@ import org.apache.spark.sql.RowFactory;
 final class MetadataProcedures {
   private static final Parameter<Integer> SPEC_ID = Parameter.integer("spec_id");
   private static final Parameter<Long> SNAPSHOT_ID = Parameter.bigint("snapshot_id");
+  private static final Parameter<Boolean> DEEP = Parameter.flag("deep");
+  private static final Parameter<String> SOURCE = Parameter.text("source_prefix").required();
+  private static final Parameter<String> TARGET = Parameter.text("target_prefix").required();
+  private static final Parameter<String> START = Parameter.text("start_version");
+  private static final Parameter<String> END = Parameter.text("end_version");
+  private static final Parameter<String> STAGING = Parameter.text("staging_location");
+  private static final Parameter<Boolean> FILE_LIST = Parameter.flag("create_file_list");
 
   static final List<Procedure> ALL =
       List.of(
@@ -28,7 +41,20 @@ final class MetadataProcedures {
               "compute_partition_stats",
               List.of(TABLE, SNAPSHOT_ID),
               "partition_statistics_file STRING",
-              MetadataProcedures::computePartitionStatistics));
+              MetadataProcedures::computePartitionStatistics),
+          new Procedure(
+              "rewrite_table_path",
+              List.of(TABLE, SOURCE, TARGET, START, END, STAGING, FILE_LIST),
+              """
+ latest_version STRING, file_list_location STRING, rewritten_manifest_file_paths_count INT,
+ rewritten_delete_file_paths_count INT
+ """,
+              MetadataProcedures::rewritePaths),
+          new Procedure(
+              "check_table",
+              List.of(TABLE, DEEP),
+              "severity STRING, kind STRING, file STRING, detail STRING, remedy STRING",
+              MetadataProcedures::check));
 
   private MetadataProcedures() {}
 
@@ -52,5 +78,37 @@ final class MetadataProcedures {
         .map(file -> RowFactory.create(file.path()))
         .stream()
         .toList();
+  }
+
+  private static List<Row> rewritePaths(Call call) {
+    Table table = call.table();
+    String staging =
+        call.find(STAGING)
+            .orElse(table.metadata().metadataPath("copy-table-staging-" + UUID.randomUUID()));
+    Relocation relocation = new Relocation(call.get(SOURCE), call.get(TARGET), staging);
+    PathRewrite.Result result =
+        new PathRewrite(table, relocation, call.workers("Rewrite paths"))
+            .run(call.find(START).orElse(null), call.find(END).orElse(null));
+    String list = "N/A";
+    if (call.find(FILE_LIST).orElse(true)) {
+      list = relocation.staging() + "file-list";
+      result.writeList(table.storage(), list);
+    }
+    return List.of(
+        RowFactory.create(result.latestVersion(), list, result.manifests(), result.deleteFiles()));
+  }
+
+  private static List<Row> check(Call call) {
+    return new TableCheck(call.table(), call.workers("Check"))
+        .run(call.isSet(DEEP)).stream()
+            .map(
+                found ->
+                    RowFactory.create(
+                        found.kind().isDamage() ? "error" : "advice",
+                        found.kind().name().toLowerCase(Locale.ROOT),
+                        found.file(),
+                        found.detail(),
+                        found.remedy()))
+            .toList();
   }
 }
