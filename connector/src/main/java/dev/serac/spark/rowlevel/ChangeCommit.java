@@ -34,13 +34,15 @@ final class ChangeCommit {
 
   ChangeCommit(RowChange change, WriteSpec write, CaseInsensitiveStringMap options) {
     TableMetadata table = change.source().metadata();
+    Copier copier = Copier.of(table, write);
     this.change = change;
     this.write = write;
     this.commit = new SparkCommit(change.source().table(), change.source().branch(), options);
     this.removal =
         table.settings().choice(change.property("mode"), Mode.COPY_ON_WRITE) == Mode.COPY_ON_WRITE
-            ? new CopyOnWrite(Copier.of(table, write))
-            : new MergeOnRead(DeleteWriter.of(table, write.storage(), write.settings().values()));
+            ? new CopyOnWrite(copier)
+            : new MergeOnRead(
+                DeleteWriter.of(table, write.storage(), write.settings().values()), copier);
   }
 
   void commit(List<TaskChanges> tasks) {

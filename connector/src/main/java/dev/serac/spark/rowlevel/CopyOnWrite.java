@@ -3,9 +3,7 @@ package dev.serac.spark.rowlevel;
 import dev.serac.data.copy.Copier;
 import dev.serac.deletes.Positions;
 import dev.serac.manifest.ContentFile;
-import dev.serac.manifest.ManifestEntry;
 import dev.serac.partition.Partition;
-import dev.serac.scan.ScanFile;
 import dev.serac.scan.Split;
 import dev.serac.scan.TaskPlanner;
 import dev.serac.settings.Settings;
@@ -24,9 +22,6 @@ import org.apache.spark.sql.SparkSession;
  * table's order and clustering survive, unless there are too few files to keep every core busy.
  */
 record CopyOnWrite(Copier copier) implements Removal {
-  /** A new file up to this share of the target size joins a copy instead of staying small. */
-  private static final int FOLD_DIVISOR = 16;
-
   private static final Settings NO_SIZE_LIMIT =
       new Settings(Map.of(TaskPlanner.TARGET_SIZE, Long.toString(Long.MAX_VALUE)));
 
@@ -48,7 +43,7 @@ record CopyOnWrite(Copier copier) implements Removal {
       List<TouchedFile> touched,
       List<ContentFile> newFiles) {
     List<Step> steps = steps(touched, spark.leafNodeDefaultParallelism());
-    List<ContentFile> added = new ArrayList<>(fold(newFiles, steps));
+    List<ContentFile> added = SmallFiles.join(spark, description, copier, fold(newFiles, steps));
     // The longest steps start first, so that none is left running alone at the end.
     steps.sort(Comparator.comparingLong(Step::bytes).reversed());
     List<Copied> copies =
@@ -84,9 +79,6 @@ record CopyOnWrite(Copier copier) implements Removal {
 
   /** Gives small new files to the smallest copy in their partition, and returns the rest. */
   private List<ContentFile> fold(List<ContentFile> newFiles, List<Step> steps) {
-    if (copier.write().tableOrder().isSorted()) {
-      return newFiles;
-    }
     Map<Partition, Step> hosts = new HashMap<>();
     steps.forEach(
         step ->
@@ -95,7 +87,7 @@ record CopyOnWrite(Copier copier) implements Removal {
                 step,
                 (one, other) -> one.bytes() <= other.bytes() ? one : other));
     long targetSize = copier.write().targetFileSize();
-    long smallSize = targetSize / FOLD_DIVISOR;
+    long smallSize = SmallFiles.limit(copier);
     List<ContentFile> kept = new ArrayList<>();
     for (ContentFile file : newFiles) {
       Step host = hosts.get(file.partition());
@@ -118,12 +110,7 @@ record CopyOnWrite(Copier copier) implements Removal {
     } else if (step.split().start() == 0) {
       skipped = step.split().file().recordCount();
     }
-    step.folded()
-        .forEach(
-            file ->
-                sources.add(
-                    Copier.Source.of(
-                        Split.whole(new ScanFile(ManifestEntry.added(0, file), List.of(), true)))));
+    step.folded().forEach(file -> sources.add(SmallFiles.source(file)));
     Copier.Result result = copier.copy(sources);
     return new Copied(
         new Copier.Result(result.files(), result.rowsDropped() + skipped), dead.count());

@@ -1,5 +1,6 @@
 package dev.serac.spark.rowlevel;
 
+import dev.serac.data.copy.Copier;
 import dev.serac.data.write.DeleteWriter;
 import dev.serac.deletes.Positions;
 import dev.serac.manifest.ContentFile;
@@ -11,7 +12,7 @@ import java.util.List;
 import org.apache.spark.sql.SparkSession;
 
 /** Records dead positions in delete files, and leaves the data files as they are. */
-record MergeOnRead(DeleteWriter writer) implements Removal {
+record MergeOnRead(DeleteWriter writer, Copier copier) implements Removal {
   /** The weight of the files whose deletes one step writes. */
   private static final long STEP_BYTES = 2 << 20;
 
@@ -25,7 +26,9 @@ record MergeOnRead(DeleteWriter writer) implements Removal {
     long total = touched.stream().mapToLong(this::weight).sum();
     List<FileChanges> parts =
         new ArrayList<>(SparkWorkers.forBytes(spark, description, total).map(steps, this::write));
-    parts.add(new FileChanges(newFiles, List.of(), List.of(), 0));
+    parts.add(
+        new FileChanges(
+            SmallFiles.join(spark, description, copier, newFiles), List.of(), List.of(), 0));
     return FileChanges.sum(parts);
   }
 

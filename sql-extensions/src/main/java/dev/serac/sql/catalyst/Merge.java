@@ -9,6 +9,7 @@ import java.util.Map;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
+import org.apache.spark.sql.catalyst.analysis.EliminateSubqueryAliases;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -57,6 +58,11 @@ record Merge(MergeIntoTable merge, MergeTarget target, QueryPlanningTracker trac
       LogicalPlan stored = new Project(Plans.seq(used), stored(spark, source, columns));
       execution(spark, merge.withNewChildren(Plans.seq(List.of(pruned, stored)))).commandExecuted();
     }
+    // Spark looked for cached plans on the pruned target, which none of them reads.
+    spark
+        .sharedState()
+        .cacheManager()
+        .recacheByPlan(spark, EliminateSubqueryAliases.apply(merge.targetTable()));
     return List.of();
   }
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One statement is planned, another commits, and then the first one runs. */
-class ConflictTest extends SparkTest {
+class IsolationTest extends SparkTest {
   private static final String UPSERT =
       "MERGE INTO %%s t USING (SELECT %dL AS id, 'merged' AS state) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *";
 
