@@ -97,7 +97,7 @@ final class SnapshotWriter {
         parentId,
         nowMillis,
         operation.label(),
-        summary(parent, removals, inherited, listed),
+        summary(metadata, parent, removals, inherited, listed),
         path,
         list.addedRows());
   }
@@ -201,6 +201,7 @@ final class SnapshotWriter {
   }
 
   private Map<String, String> summary(
+      TableMetadata metadata,
       @Nullable Snapshot parent,
       Removals removals,
       List<ManifestFile> inherited,
@@ -215,9 +216,11 @@ final class SnapshotWriter {
     summary.put("manifests-kept", String.valueOf(kept));
     summary.put("manifests-replaced", String.valueOf(inherited.size() - kept));
     summary.putAll(
-        new Summary(
-                operation.added(), removals.entries().stream().map(ManifestEntry::file).toList())
-            .after(parent));
+        Summary.of(
+            metadata,
+            parent,
+            operation.added(),
+            removals.entries().stream().map(ManifestEntry::file).toList()));
     return summary;
   }
 }

@@ -2,12 +2,12 @@ package dev.serac.commit;
 
 import dev.serac.manifest.ContentFile;
 import dev.serac.metadata.Snapshot;
+import dev.serac.metadata.TableMetadata;
 import dev.serac.partition.Partition;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The standard counts of a snapshot's summary (spec, "Optional Snapshot Summary Fields"). */
@@ -23,15 +23,38 @@ final class Summary {
 
   private final Map<String, Long> added = new LinkedHashMap<>();
   private final Map<String, Long> removed = new LinkedHashMap<>();
-  private final Set<Partition> partitions = new HashSet<>();
 
-  Summary(List<ContentFile> addedFiles, List<ContentFile> removedFiles) {
-    addedFiles.forEach(file -> count(added, file));
-    removedFiles.forEach(file -> count(removed, file));
+  private Summary() {}
+
+  /** A total is left out once a parent lacks it, since it can no longer be known. */
+  static Map<String, String> of(
+      TableMetadata table,
+      @Nullable Snapshot parent,
+      List<ContentFile> added,
+      List<ContentFile> removed) {
+    Summary whole = new Summary();
+    Map<Partition, Summary> partitions = new LinkedHashMap<>();
+    for (ContentFile file : added) {
+      count(whole.added, file);
+      count(partitions.computeIfAbsent(file.partition(), key -> new Summary()).added, file);
+    }
+    for (ContentFile file : removed) {
+      count(whole.removed, file);
+      count(partitions.computeIfAbsent(file.partition(), key -> new Summary()).removed, file);
+    }
+    Map<String, String> summary = whole.changes();
+    summary.put("changed-partition-count", String.valueOf(partitions.size()));
+    if (!partitions.isEmpty()
+        && partitions.size()
+            <= table.settings().intAtLeast(0, "write.summary.partition-limit", 0)) {
+      summary.put("partition-summaries-included", "true");
+      partitions.forEach((partition, counts) -> counts.describe(table, partition, summary));
+    }
+    whole.putTotals(parent, summary);
+    return summary;
   }
 
-  private void count(Map<String, Long> counts, ContentFile file) {
-    partitions.add(file.partition());
+  private static void count(Map<String, Long> counts, ContentFile file) {
     counts.merge(file.isData() ? "data-files" : "delete-files", 1L, Long::sum);
     String rows =
         switch (file.content()) {
@@ -47,13 +70,27 @@ final class Summary {
     counts.merge("files-size", file.contentSizeInBytes(), Long::sum);
   }
 
-  /** A total is left out once a parent lacks it, since it can no longer be known. */
-  Map<String, String> after(@Nullable Snapshot parent) {
-    Map<String, String> summary = new LinkedHashMap<>();
-    added.forEach((name, count) -> summary.put("added-" + name, count.toString()));
-    removed.forEach((name, count) -> summary.put(removedKey(name), count.toString()));
-    summary.values().removeIf("0"::equals);
-    summary.put("changed-partition-count", String.valueOf(partitions.size()));
+  private Map<String, String> changes() {
+    Map<String, String> changes = new LinkedHashMap<>();
+    added.forEach((name, count) -> changes.put("added-" + name, count.toString()));
+    removed.forEach((name, count) -> changes.put(removedKey(name), count.toString()));
+    changes.values().removeIf("0"::equals);
+    return changes;
+  }
+
+  private void describe(TableMetadata table, Partition partition, Map<String, String> summary) {
+    List<String> pairs =
+        table.spec(partition.specId()).toPairs(table.partitionType(partition.specId()), partition);
+    if (!pairs.isEmpty()) {
+      summary.put(
+          "partitions." + String.join("/", pairs),
+          changes().entrySet().stream()
+              .map(count -> count.getKey() + "=" + count.getValue())
+              .collect(Collectors.joining(",")));
+    }
+  }
+
+  private void putTotals(@Nullable Snapshot parent, Map<String, String> summary) {
     Map<String, String> before = parent == null ? Map.of() : parent.summary();
     for (String name : TOTALS) {
       String previous = parent == null ? "0" : before.getOrDefault("total-" + name, "");
@@ -67,7 +104,6 @@ final class Summary {
         }
       }
     }
-    return summary;
   }
 
   /** Whether a key is one that others compute with, so that only true values may be stored. */

@@ -1,11 +1,15 @@
 package dev.serac.partition;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.serac.schema.Field;
 import dev.serac.schema.Primitive;
 import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
 import dev.serac.schema.Type;
 import java.io.Serializable;
+import java.net.URLEncoder;
+import java.util.ArrayList;
 import java.util.List;
 
 /** How a table's rows are grouped into files. */
@@ -20,6 +24,18 @@ public record PartitionSpec(int id, List<PartitionField> fields) implements Seri
   /** Version 1 keeps a dropped field as void, so only other fields count. */
   public boolean isPartitioned() {
     return fields.stream().anyMatch(field -> field.transform() != Plain.VOID);
+  }
+
+  /** A tuple's values as URL-encoded {@code name=value} pairs, as in paths and summaries. */
+  public List<String> toPairs(StructType partitionType, Partition partition) {
+    List<String> pairs = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      PartitionField field = fields.get(i);
+      String value =
+          field.transform().toText(partitionType.fields().get(i).type(), partition.values().get(i));
+      pairs.add(URLEncoder.encode(field.name(), UTF_8) + "=" + URLEncoder.encode(value, UTF_8));
+    }
+    return pairs;
   }
 
   /**

@@ -18,7 +18,7 @@ class LayeringTest {
   private static final List<String> LAYERS =
       Stream.of(
               "error settings storage schema vector partition filter format parquet orc avro",
-              "metadata manifest deletes scan data catalog commit inspect maintain",
+              "metadata manifest deletes scan data catalog commit inspect maintain rows",
               "spark.convert spark.function spark.columnar spark.job spark.read spark.write",
               "spark.rowlevel spark",
               "sql.procedure sql.statement sql.parser sql.catalyst sql")

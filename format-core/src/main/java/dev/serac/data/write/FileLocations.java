@@ -1,14 +1,10 @@
 package dev.serac.data.write;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.serac.error.SeracException;
 import dev.serac.format.FileFormat;
 import dev.serac.partition.Partition;
-import dev.serac.partition.PartitionField;
-import dev.serac.schema.Field;
 import dev.serac.settings.Settings;
-import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -61,14 +57,10 @@ final class FileLocations {
     if (!write.spec().isPartitioned()) {
       return "";
     }
-    List<Field> types = write.spec().partitionType(write.schema()).fields();
     StringBuilder path = new StringBuilder();
-    for (int i = 0; i < types.size(); i++) {
-      PartitionField field = write.spec().fields().get(i);
-      String value = field.transform().toText(types.get(i).type(), partition.values().get(i));
-      String folder =
-          URLEncoder.encode(field.name(), UTF_8) + "=" + URLEncoder.encode(value, UTF_8);
-      path.append(shorten(folder)).append('/');
+    for (String pair :
+        write.spec().toPairs(write.spec().partitionType(write.schema()), partition)) {
+      path.append(shorten(pair)).append('/');
     }
     return path.toString();
   }
