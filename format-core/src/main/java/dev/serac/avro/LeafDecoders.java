@@ -133,11 +133,7 @@ final class LeafDecoders {
       }
       appendBytes(in, length, bytes);
       if (column instanceof LongColumn longs) {
-        long unscaled = bytes.data()[0];
-        for (int i = 1; i < length; i++) {
-          unscaled = unscaled << Byte.SIZE | (bytes.data()[i] & 0xFF);
-        }
-        longs.append(unscaled);
+        longs.append(BytesColumn.toLong(bytes.data(), 0, (int) length));
         bytes.clear();
       }
     };

@@ -59,11 +59,7 @@ final class BoundColumn {
 
   private void appendLong(LongColumn longs, byte[] data, int start, int length) {
     if (type instanceof DecimalType) {
-      long unscaled = data[start];
-      for (int i = 1; i < length; i++) {
-        unscaled = (unscaled << Byte.SIZE) | (data[start + i] & 0xFF);
-      }
-      longs.append(unscaled);
+      longs.append(BytesColumn.toLong(data, start, length));
     } else if (length == Long.BYTES) {
       longs.append(littleEndian(data, start, length));
     } else if (length == Integer.BYTES) {

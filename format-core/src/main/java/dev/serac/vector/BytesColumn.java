@@ -122,6 +122,15 @@ public final class BytesColumn extends Column {
     return word;
   }
 
+  /** The low 64 bits of a big-endian two's complement number, such as an unscaled decimal. */
+  public static long toLong(byte[] data, int start, int length) {
+    if (length == 0) {
+      return 0;
+    }
+    int kept = Math.min(length, Long.BYTES);
+    return head(data, start + length - kept, kept) >> (Long.SIZE - kept * Byte.SIZE);
+  }
+
   /** Orders two values as unsigned bytes or, if {@code signed}, as two's complement numbers. */
   public static int compare(
       byte[] left,

@@ -60,7 +60,16 @@ final class BytesVector extends SparkVector {
       return null;
     }
     int index = index(row);
-    BigInteger unscaled = new BigInteger(data, starts[index], lengths[index]);
-    return Decimal.apply(new BigDecimal(unscaled, scale), precision, scale);
+    int start = starts[index];
+    int length = lengths[index];
+    // Most values of a wide column fit a long, on which Spark's arithmetic is far faster.
+    long low = BytesColumn.toLong(data, start, length);
+    int excess = Math.max(0, length - Long.BYTES);
+    if (excess == 0
+        || (excess <= Long.BYTES && BytesColumn.toLong(data, start, excess) == low >> 63)) {
+      return Decimal.apply(low, precision, scale);
+    }
+    return Decimal.apply(
+        new BigDecimal(new BigInteger(data, start, length), scale), precision, scale);
   }
 }

@@ -82,10 +82,15 @@ final class ChunkPages {
 
   /** Moves to a data page that an index lists, reading nothing around it. */
   PageHeader at(Range page) {
-    window.moveTo(page.offset(), page.end()).require((int) page.length());
-    PageHeader header = readHeader(page.offset(), page.end());
+    PageHeader header = fetch(page);
     checkedEntries(header);
     return header;
+  }
+
+  /** Takes a page whose length is known in one read. */
+  private PageHeader fetch(Range page) {
+    window.moveTo(page.offset(), page.end()).require(Math.toIntExact(page.length()));
+    return readHeader(page.offset(), page.end());
   }
 
   private int checkedEntries(PageHeader header) {
@@ -120,8 +125,11 @@ final class ChunkPages {
   /** The chunk's dictionary, in the table's type. Only the first call moves the cursor. */
   Column dictionary() {
     if (dictionary == null) {
-      long end = column.data_page_offset > bytes.offset() ? column.data_page_offset : bytes.end();
-      PageHeader header = readHeader(bytes.offset(), end);
+      long length = column.data_page_offset - bytes.offset();
+      PageHeader header =
+          length > 0 && length <= bytes.length()
+              ? fetch(new Range(bytes.offset(), length))
+              : readHeader(bytes.offset(), bytes.end());
       if (header.type != PageType.DICTIONARY_PAGE) {
         throw SeracException.corrupt("column %s lacks its dictionary", leaf.field().name());
       }

@@ -258,7 +258,7 @@ final class Leaf {
         target[start + i] =
             element.type == INT96
                 ? int96(bytes.data(), bytes.start(i))
-                : unscaled(bytes.data(), bytes.start(i), bytes.length(i));
+                : BytesColumn.toLong(bytes.data(), bytes.start(i), bytes.length(i));
       }
     }
   }
@@ -272,14 +272,6 @@ final class Leaf {
     return type.hasNanoseconds()
         ? Math.addExact(scale(days, units), nanos)
         : days * units + Math.floorDiv(nanos, 1000);
-  }
-
-  private static long unscaled(byte[] data, int offset, int length) {
-    long value = length == 0 ? 0 : data[offset];
-    for (int i = 1; i < length; i++) {
-      value = (value << Byte.SIZE) | (data[offset + i] & 0xFF);
-    }
-    return value;
   }
 
   private void appendNumbers(Column target) {
