@@ -1,12 +1,16 @@
 package dev.serac.maintain.check;
 
 import dev.serac.catalog.Table;
+import dev.serac.filter.Truth;
 import dev.serac.maintain.check.Finding.Kind;
+import dev.serac.maintain.compact.Compaction;
+import dev.serac.maintain.compact.Rewritten;
 import dev.serac.maintain.expire.Retention;
 import dev.serac.maintain.manifests.ManifestRewrite;
 import dev.serac.manifest.ContentFile;
 import dev.serac.manifest.ManifestEntry;
 import dev.serac.metadata.Change;
+import dev.serac.metadata.Ref;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.metadata.TableProperties;
 import dev.serac.scan.Scan;
@@ -14,6 +18,7 @@ import dev.serac.scan.ScanFile;
 import dev.serac.storage.Workers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 
@@ -34,6 +39,15 @@ final class Advice {
 
   List<Finding> find() {
     TableMetadata metadata = table.metadata();
+    Rewritten compaction =
+        new Compaction(table, Ref.MAIN, Truth.TRUE, null, Map.of(), workers).run(true);
+    if (compaction.addedFiles() < compaction.files()) {
+      add(
+          Kind.SMALL_FILES,
+          compaction.files() + " data files would fit in " + compaction.addedFiles(),
+          "rewrite_data_files",
+          "");
+    }
     long burdened =
         Scan.of(metadata, table.storage(), metadata.currentSnapshot().orElse(null))
             .plan()

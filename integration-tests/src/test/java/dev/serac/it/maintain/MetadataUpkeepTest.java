@@ -276,4 +276,23 @@ class MetadataUpkeepTest extends SparkTest {
     assertThat(rows(apacheSql("SELECT id FROM %s VERSION AS OF 'early'", apache(moved))))
         .hasSize(7);
   }
+
+  @Test
+  void eachPieceOfAdviceIsMendedByItsCall() {
+    String worn =
+        createTable(
+            "id BIGINT",
+            "TBLPROPERTIES ('format-version' = '3', 'write.delete.mode' = 'merge-on-read', 'history.expire.max-snapshot-age-ms' = '0')");
+    for (int i = 0; i < 12; i++) {
+      sql("INSERT INTO %s VALUES (%d), (-1)", worn, i);
+    }
+    sql("DELETE FROM %s WHERE id = 3", worn);
+    List<List<Object>> advice = rows("CALL serac.system.check_table('%s')", worn);
+
+    assertThat(advice)
+        .extracting(found -> found.get(1))
+        .containsExactly("small_files", "delete_load", "many_manifests", "old_snapshots");
+    advice.forEach(found -> sql((String) found.get(4)));
+    assertThat(rows("CALL serac.system.check_table('%s', deep => true)", worn)).isEmpty();
+  }
 }
