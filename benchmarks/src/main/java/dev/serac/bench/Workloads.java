@@ -70,7 +70,7 @@ final class Workloads {
           WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *""");
 
   static final List<Workload> ALL =
-      Stream.of(writes(), scans(), changes(), maintenance(), metadata())
+      Stream.of(writes(), scans(), changes(), maintenance(), StatementWorkloads.ALL, metadata())
           .flatMap(List::stream)
           .toList();
 

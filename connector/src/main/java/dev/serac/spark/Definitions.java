@@ -21,10 +21,10 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CREATE TABLE's clauses, including all that SHOW CREATE TABLE prints. */
-final class Definitions {
+public final class Definitions {
   private Definitions() {}
 
-  static TableDefinition of(
+  public static TableDefinition of(
       StructType columns, Transform[] partitions, Map<String, String> clauses) {
     Map<String, String> properties = new HashMap<>(clauses);
     properties.remove(ShownProperties.FORMAT, shownFormat(clauses));

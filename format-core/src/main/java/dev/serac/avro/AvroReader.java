@@ -6,6 +6,7 @@ import dev.serac.error.SeracException;
 import dev.serac.format.BatchReader;
 import dev.serac.format.FileMetrics;
 import dev.serac.format.ReadRequest;
+import dev.serac.schema.NameMapping;
 import dev.serac.schema.ReservedFields;
 import dev.serac.storage.InputFile;
 import dev.serac.vector.Batch;
@@ -47,7 +48,7 @@ public final class AvroReader implements BatchReader {
       throws IOException {
     this.file = file;
     container = new AvroContainer(file);
-    Schema stored = SCHEMAS.get(container.header().getOrDefault(DataFileConstants.SCHEMA, ""));
+    Schema stored = schemaOf(container);
     request = requestFor.apply(stored);
     rows = (StructColumn) Column.empty(request.projection());
     plan = new DecodingPlan(stored, request, rows, mapKeys);
@@ -78,6 +79,19 @@ public final class AvroReader implements BatchReader {
       return new AvroReader(file, requestFor, mapKeys);
     } catch (IOException | RuntimeException e) {
       file.close();
+      throw SeracException.inFile(file.path(), e);
+    }
+  }
+
+  private static Schema schemaOf(AvroContainer container) {
+    return SCHEMAS.get(container.header().getOrDefault(DataFileConstants.SCHEMA, ""));
+  }
+
+  /** The names of a file's columns, with any ids that the file gives them. */
+  public static NameMapping columns(InputFile file) {
+    try {
+      return AvroSchemas.names(schemaOf(new AvroContainer(file)), 0);
+    } catch (IOException | RuntimeException e) {
       throw SeracException.inFile(file.path(), e);
     }
   }

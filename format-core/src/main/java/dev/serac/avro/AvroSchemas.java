@@ -1,10 +1,12 @@
 package dev.serac.avro;
 
+import dev.serac.error.SeracException;
 import dev.serac.schema.DecimalType;
 import dev.serac.schema.Field;
 import dev.serac.schema.FixedType;
 import dev.serac.schema.ListType;
 import dev.serac.schema.MapType;
+import dev.serac.schema.NameMapping;
 import dev.serac.schema.Primitive;
 import dev.serac.schema.StructType;
 import dev.serac.schema.Type;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
@@ -35,6 +38,38 @@ public final class AvroSchemas {
   public static @Nullable Integer idOf(Schema.Field field) {
     Object id = field.getObjectProp(FIELD_ID);
     return id == null ? null : Integer.valueOf(id.toString());
+  }
+
+  /** A field's name before it was made legal for Avro. */
+  static String nameOf(Schema.Field field) {
+    return Objects.requireNonNullElse(field.getProp(ORIGINAL_NAME), field.name());
+  }
+
+  static NameMapping names(Schema schema, int depth) {
+    if (depth > dev.serac.schema.Schema.MAX_DEPTH) {
+      throw SeracException.unsupported("its type is recursive or too deeply nested. Flatten it.");
+    }
+    Schema type = withoutNull(schema);
+    return switch (type.getType()) {
+      case RECORD ->
+          new NameMapping(
+              type.getFields().stream()
+                  .map(
+                      f ->
+                          new NameMapping.Entry(
+                              idOf(f), List.of(nameOf(f)), names(f.schema(), depth + 1)))
+                  .toList());
+      case ARRAY ->
+          "map".equals(type.getProp(LOGICAL_TYPE))
+              ? names(type.getElementType(), depth + 1)
+              : only("element", names(type.getElementType(), depth + 1));
+      case MAP -> only("value", names(type.getValueType(), depth + 1));
+      default -> NameMapping.EMPTY;
+    };
+  }
+
+  private static NameMapping only(String name, NameMapping children) {
+    return new NameMapping(List.of(new NameMapping.Entry(null, List.of(name), children)));
   }
 
   /** The type of an optional value where it is present. */

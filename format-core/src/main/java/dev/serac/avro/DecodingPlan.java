@@ -16,7 +16,6 @@ import dev.serac.vector.StructColumn;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +48,7 @@ final class DecodingPlan {
     steps.add(in -> struct.appendPresent());
     BitSet found = new BitSet();
     for (Schema.Field part : stored.getFields()) {
-      String name =
-          Objects.requireNonNullElse(part.getProp(AvroSchemas.ORIGINAL_NAME), part.name());
+      String name = AvroSchemas.nameOf(part);
       Integer id = AvroSchemas.idOf(part);
       Integer fieldId = id == null ? mapping.idOf(name) : id;
       int index = fieldId == null ? -1 : type.indexOf(fieldId);

@@ -23,6 +23,15 @@ import org.apache.orc.TypeDescription;
 public final class OrcMetrics {
   private OrcMetrics() {}
 
+  /** The names of a file's columns, with any ids that the file gives them. */
+  public static NameMapping columns(InputFile file) {
+    try {
+      return OrcTypes.names(new OrcFooter(file).schema());
+    } catch (IOException | RuntimeException e) {
+      throw SeracException.inFile(file.path(), e);
+    }
+  }
+
   public static FileMetrics of(
       InputFile file, Schema schema, NameMapping mapping, MetricsModes modes) {
     try {

@@ -8,10 +8,12 @@ import dev.serac.schema.NameMapping;
 import dev.serac.schema.Primitive;
 import dev.serac.schema.StructType;
 import dev.serac.schema.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.orc.TypeDescription;
+import org.jspecify.annotations.Nullable;
 
 /** Iceberg's types and field ids in ORC (spec, appendix A). */
 final class OrcTypes {
@@ -106,21 +108,38 @@ final class OrcTypes {
 
   private static void index(
       TypeDescription parent, NameMapping mapping, Map<Integer, TypeDescription> columns) {
-    List<String> names =
-        switch (parent.getCategory()) {
-          case STRUCT -> parent.getFieldNames();
-          case LIST -> List.of("element");
-          case MAP -> List.of("key", "value");
-          default -> List.of();
-        };
+    List<String> names = childNames(parent);
     for (int i = 0; i < names.size(); i++) {
       TypeDescription column = parent.getChildren().get(i);
-      String stated = column.getAttributeValue(ID);
-      Integer id = stated == null ? mapping.idOf(names.get(i)) : Integer.valueOf(stated);
+      Integer stated = statedId(column);
+      Integer id = stated == null ? mapping.idOf(names.get(i)) : stated;
       if (id != null && columns.put(id, column) != null) {
         throw SeracException.corrupt("two columns have field id %d", id);
       }
       index(column, mapping.under(names.get(i)), columns);
     }
+  }
+
+  static NameMapping names(TypeDescription parent) {
+    List<NameMapping.Entry> entries = new ArrayList<>();
+    for (String name : childNames(parent)) {
+      TypeDescription column = parent.getChildren().get(entries.size());
+      entries.add(new NameMapping.Entry(statedId(column), List.of(name), names(column)));
+    }
+    return new NameMapping(entries);
+  }
+
+  private static @Nullable Integer statedId(TypeDescription column) {
+    String stated = column.getAttributeValue(ID);
+    return stated == null ? null : Integer.valueOf(stated);
+  }
+
+  private static List<String> childNames(TypeDescription parent) {
+    return switch (parent.getCategory()) {
+      case STRUCT -> parent.getFieldNames();
+      case LIST -> List.of("element");
+      case MAP -> List.of("key", "value");
+      default -> List.of();
+    };
   }
 }

@@ -16,6 +16,7 @@ import dev.serac.spark.job.SparkWorkers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -81,9 +82,9 @@ public final class SparkCommit {
     return table;
   }
 
-  /** The snapshot that the statement builds on. A tag is refused. */
+  /** The snapshot that the statement builds on, or replaces. A tag is refused. */
   public @Nullable Snapshot head() {
-    return Branches.head(table.metadata(), branch);
+    return Branches.head(Objects.requireNonNullElse(table.committed(), table.metadata()), branch);
   }
 
   /** Whether there is something to commit even if no file changes. */

@@ -39,9 +39,18 @@ public final class FileSummary {
     }
   }
 
-  /** Whether fields have ids of their own, which a name mapping cannot override. */
-  public boolean hasFieldIds() {
-    return footer.root().hasIds();
+  /** The names of the columns, with any ids of their own, which a name mapping cannot override. */
+  public NameMapping columns() {
+    return names(footer.root());
+  }
+
+  private static NameMapping names(FileField group) {
+    List<NameMapping.Entry> entries = new ArrayList<>();
+    for (FileField part : group.parts()) {
+      String name = FieldIds.nameOf(group, entries.size());
+      entries.add(new NameMapping.Entry(part.id(), List.of(name), names(part)));
+    }
+    return new NameMapping(entries);
   }
 
   /** The columns, with their own ids or, where they have none, ids above all of those. */

@@ -220,7 +220,9 @@ class ForeignLayoutTest {
         });
     StructType type = file.summary().schema();
     assertThat(type).hasToString("struct<ms: timestamptz, s: string, d: double>");
-    assertThat(file.summary().hasFieldIds()).isFalse();
+    assertThat(file.summary().columns().entries())
+        .isNotEmpty()
+        .allMatch(column -> column.fieldId() == null);
 
     MetricsModes modes = new MetricsModes(MetricsMode.truncate(6), Map.of());
     FileMetrics metrics = file.summary().metrics(Schema.of(type), NameMapping.of(type), modes);

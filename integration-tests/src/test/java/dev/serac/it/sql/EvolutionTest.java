@@ -190,7 +190,7 @@ class EvolutionTest extends SparkTest {
   }
 
   @Test
-  void aTableThatAcceptsAnySchemaStillCastsAndNamesByPosition() {
+  void aTableThatAcceptsAnySchemaStillTakesValuesUpdatesAndMerges() {
     String table =
         createTable(
             "id BIGINT, v STRING", "TBLPROPERTIES ('write.spark.accept-any-schema' = 'true')");
@@ -201,9 +201,11 @@ class EvolutionTest extends SparkTest {
         .option("mergeSchema", "true")
         .mode("append")
         .save(table);
-    sql("INSERT INTO %s VALUES (3, 'c', false)", table);
+    sql("VALUES (3, 'c', false)").write().insertInto(table);
+    sql("UPDATE %s SET v = 'z' WHERE id = 1", table);
+    sql("MERGE INTO %s USING (SELECT 2 AS k) ON id = k WHEN MATCHED THEN UPDATE SET id = 4", table);
 
     assertThat(rows("SELECT * FROM %s ORDER BY id", table))
-        .containsExactly(row(1L, "a", null), row(2L, "b", true), row(3L, "c", false));
+        .containsExactly(row(1L, "z", null), row(3L, "c", false), row(4L, "b", true));
   }
 }

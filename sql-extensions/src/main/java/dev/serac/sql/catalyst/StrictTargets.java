@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import scala.collection.Seq;
 
 /**
  * Has Spark match a statement's columns to its target's after all. Spark does not for a table that
@@ -61,7 +62,16 @@ public final class StrictTargets extends Rule<LogicalPlan> {
 
   private static LogicalPlan strict(LogicalPlan node) {
     if (node instanceof DataSourceV2Relation target && isLenient(target)) {
-      return Plans.withTable(target, ((SeracTable) target.table()).withoutAnySchema());
+      // Spark drops a rewrite that equals its input, and the two tables have to be equal for cached
+      // data to be found. A qualifier tells the relations apart, and the cache ignores it.
+      Seq<String> qualifier = Plans.seq(List.of(target.name()));
+      return target.copy(
+          ((SeracTable) target.table()).withoutAnySchema(),
+          Plans.seq(
+              Plans.list(target.output()).stream().map(a -> a.withQualifier(qualifier)).toList()),
+          target.catalog(),
+          target.identifier(),
+          target.options());
     }
     return node;
   }

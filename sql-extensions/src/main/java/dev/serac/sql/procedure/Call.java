@@ -45,6 +45,10 @@ public final class Call {
     return spark;
   }
 
+  SeracCatalog catalog() {
+    return catalog;
+  }
+
   /** The argument, unless it was left out or is NULL. */
   <T> Optional<T> find(Parameter<T> parameter) {
     return Optional.ofNullable(arguments.get(parameter.name())).map(parameter.reader());

@@ -4,15 +4,18 @@ import static dev.serac.sql.procedure.Parameter.DRY_RUN;
 import static dev.serac.sql.procedure.Parameter.TABLE;
 
 import dev.serac.catalog.Table;
+import dev.serac.maintain.DistinctCounts;
 import dev.serac.maintain.PartitionStatistics;
 import dev.serac.maintain.check.TableCheck;
 import dev.serac.maintain.manifests.ManifestRewrite;
 import dev.serac.maintain.paths.PathRewrite;
 import dev.serac.maintain.paths.Relocation;
+import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.metadata.Versions;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -28,6 +31,7 @@ final class MetadataProcedures {
   private static final Parameter<String> END = Parameter.text("end_version");
   private static final Parameter<String> STAGING = Parameter.text("staging_location");
   private static final Parameter<Boolean> FILE_LIST = Parameter.flag("create_file_list");
+  private static final Parameter<List<String>> COLUMNS = Parameter.text("columns").array();
 
   static final List<Procedure> ALL =
       List.of(
@@ -54,7 +58,12 @@ final class MetadataProcedures {
               "check_table",
               List.of(TABLE, DEEP),
               "severity STRING, kind STRING, file STRING, detail STRING, remedy STRING",
-              MetadataProcedures::check));
+              MetadataProcedures::check),
+          new Procedure(
+              "compute_table_stats",
+              List.of(TABLE, SNAPSHOT_ID, COLUMNS),
+              "statistics_file STRING",
+              MetadataProcedures::computeTableStatistics));
 
   private MetadataProcedures() {}
 
@@ -66,14 +75,27 @@ final class MetadataProcedures {
     return List.of(RowFactory.create(result.rewritten(), result.added(), result.rewrittenBytes()));
   }
 
-  private static List<Row> computePartitionStatistics(Call call) {
+  private static Optional<Snapshot> snapshot(Call call) {
     TableMetadata table = call.table().metadata();
+    return call.find(SNAPSHOT_ID).map(id -> Versions.byId(table, id)).or(table::currentSnapshot);
+  }
+
+  private static List<Row> computeTableStatistics(Call call) {
+    DistinctCounts counts =
+        new DistinctCounts(
+            call.table(),
+            call.workers("Count distinct values"),
+            call.spark().leafNodeDefaultParallelism());
+    return snapshot(call).stream()
+        .map(snapshot -> counts.compute(snapshot, call.find(COLUMNS).orElse(List.of())))
+        .map(file -> RowFactory.create(file.path()))
+        .toList();
+  }
+
+  private static List<Row> computePartitionStatistics(Call call) {
     PartitionStatistics statistics =
         new PartitionStatistics(call.table(), call.workers("Sum partitions"));
-    return call
-        .find(SNAPSHOT_ID)
-        .map(id -> Versions.byId(table, id))
-        .or(table::currentSnapshot)
+    return snapshot(call)
         .flatMap(statistics::of)
         .map(file -> RowFactory.create(file.path()))
         .stream()

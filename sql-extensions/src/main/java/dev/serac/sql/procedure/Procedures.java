@@ -10,6 +10,7 @@ public final class Procedures {
   private static final List<Procedure> ALL =
       Stream.of(
               SnapshotProcedures.ALL,
+              ImportProcedures.ALL,
               CompactionProcedures.ALL,
               CleanupProcedures.ALL,
               MetadataProcedures.ALL)
