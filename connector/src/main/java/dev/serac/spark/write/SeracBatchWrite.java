@@ -35,7 +35,7 @@ final class SeracBatchWrite implements BatchWrite {
     this.commit = commit;
     this.mode = mode;
     this.writers = writers;
-    this.read = mode instanceof WriteMode.Append ? null : read(commit.head(), settings);
+    this.read = read(commit.head(), settings);
   }
 
   @Override

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.it.SparkTest;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -19,6 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class IsolationTest extends SparkTest {
   private static final String UPSERT =
       "MERGE INTO %%s t USING (SELECT %dL AS id, 'merged' AS state) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *";
+
+  private static volatile Runnable midQuery;
 
   /** Ids 0 to 4 in one file, and 10 to 14 in another. */
   private static String table(String mode, int version, String isolation) {
@@ -141,5 +146,33 @@ class IsolationTest extends SparkTest {
               "INSERT INTO %s VALUES (98, 'late')");
         });
     assertThat(rows("SELECT * FROM %s", table)).containsExactly(row(1L, "only"));
+  }
+
+  @Test
+  void aReplaceThatReadItsOwnTableKeepsAConcurrentAppend() {
+    String table = createTable("id BIGINT");
+    sql("INSERT INTO %s VALUES (1)", table);
+    midQuery =
+        () -> CompletableFuture.runAsync(() -> sql("INSERT INTO %s VALUES (2)", table)).join();
+    spark
+        .udf()
+        .register(
+            "interrupted",
+            (UDF1<Long, Long>)
+                id -> {
+                  midQuery.run();
+                  return id;
+                },
+            DataTypes.LongType);
+
+    assertThatThrownBy(
+            () ->
+                sql(
+                    "REPLACE TABLE %1$s USING serac AS SELECT interrupted(id) AS id FROM %1$s",
+                    table))
+        .hasMessageContaining("added rows");
+    assertThat(column("SELECT id FROM %s", table)).containsExactlyInAnyOrder(1L, 2L);
+    sql("REPLACE TABLE %1$s USING serac AS SELECT id * 10 AS id FROM %1$s", table);
+    assertThat(column("SELECT id FROM %s", table)).containsExactlyInAnyOrder(10L, 20L);
   }
 }

@@ -1,18 +1,21 @@
 package dev.serac.sql.catalyst;
 
 import dev.serac.spark.SeracTable;
+import org.apache.spark.sql.catalyst.analysis.NamedRelation;
+import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
 import org.apache.spark.sql.catalyst.plans.logical.OverwritePartitionsDynamic;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.connector.catalog.StagedTable;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import scala.Tuple2;
 import scala.collection.immutable.Map;
 
 /**
- * Makes an overwrite serializable if its query reads the table itself, so that it cannot erase rows
- * that were added after it looked. A blind overwrite simply comes after them.
+ * Makes an overwrite or REPLACE serializable if its query reads the table itself, so that it cannot
+ * erase rows that were added after it looked. A blind overwrite simply comes after them.
  */
 public final class SelfReadingOverwrites extends Rule<LogicalPlan> {
   private static final String ISOLATION = "isolation-level";
@@ -37,7 +40,21 @@ public final class SelfReadingOverwrites extends Rule<LogicalPlan> {
           write.isByName(),
           write.write());
     }
+    if (plan instanceof AppendData write && isReplacement(write.table()) && readsItsTarget(write)) {
+      return write.copy(
+          write.table(),
+          write.query(),
+          serializable(write.writeOptions()),
+          write.isByName(),
+          write.write(),
+          write.analyzedQuery());
+    }
     return plan;
+  }
+
+  private static boolean isReplacement(NamedRelation target) {
+    return target instanceof DataSourceV2Relation relation
+        && relation.table() instanceof StagedTable;
   }
 
   private static boolean readsItsTarget(V2WriteCommand write) {
