@@ -23,6 +23,7 @@
     <module>bundle</module>
     <module>shell</module>
     <module>integration-tests</module>
+    <module>loopback</module>
     <module>server-tests</module>
     <module>benchmarks</module>
   </modules>

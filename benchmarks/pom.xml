@@ -39,6 +39,11 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.serac</groupId>
+      <artifactId>serac-loopback</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -30,21 +30,22 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.serac</groupId>
+      <artifactId>serac-format-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- The AWS SDK v2 as S3FileIO's users have it. -->
     <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-aws-bundle</artifactId>
-      <version>${iceberg.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>dev.serac</groupId>
+      <artifactId>serac-loopback</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -80,12 +81,6 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.7</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
-      <version>3.50.3.0</version>
       <scope>test</scope>
     </dependency>
     <!-- Last, because it holds a stand-in for one of hadoop-aws's classes. -->

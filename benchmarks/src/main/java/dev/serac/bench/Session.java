@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RuntimeConfig;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.delta.DeltaLog;
 
@@ -122,6 +123,10 @@ final class Session {
             engine.isSerac()
                 ? new SeracApi(workspace.warehouse(), name)
                 : new IcebergApi(folder(name)));
+  }
+
+  RuntimeConfig conf() {
+    return spark.conf();
   }
 
   Engine engine() {

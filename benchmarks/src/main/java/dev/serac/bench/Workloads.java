@@ -70,7 +70,14 @@ final class Workloads {
           WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *""");
 
   static final List<Workload> ALL =
-      Stream.of(writes(), scans(), changes(), maintenance(), StatementWorkloads.ALL, metadata())
+      Stream.of(
+              writes(),
+              scans(),
+              changes(),
+              maintenance(),
+              StatementWorkloads.ALL,
+              metadata(),
+              objectStore())
           .flatMap(List::stream)
           .toList();
 
@@ -361,6 +368,27 @@ final class Workloads {
   private static Step planAnotherValue() {
     AtomicLong value = new AtomicLong();
     return s -> List.of("" + s.api("wide").plan("c1", value.addAndGet(TableApi.FILE_ROWS)));
+  }
+
+  private static List<Workload> objectStore() {
+    return List.of(
+        new Workload(
+            "s3.select",
+            "Look up a key on S3, 20 ms a request",
+            2,
+            INSTANT,
+            ICEBERG_WRITERS,
+            Fixtures.EMPTY,
+            S3Lake.running(query("SELECT * FROM s3.db.lineitem WHERE l_orderkey = 30017"))),
+        new Workload(
+                "s3.insert",
+                "INSERT one row on S3, 20 ms a request",
+                2,
+                INSTANT,
+                ICEBERG_WRITERS,
+                Fixtures.EMPTY,
+                S3Lake.running(execute("INSERT INTO s3.db.events VALUES (1, 'info')")))
+            .checkedBy(query("SELECT count(*), max(level) FROM s3.db.events")));
   }
 
   /** The rows are sorted on the driver, to keep a shuffle out of the timing. */

@@ -43,6 +43,7 @@ public abstract class NamespaceCatalog implements SupportsNamespaces, FunctionCa
             (key, value) ->
                 values.put(key.contains(".") ? key : key.toLowerCase(Locale.ROOT), value));
     settings = new Settings(values);
+    Redaction.widen(SparkSession.active());
     catalog = Catalogs.open(name, settings, SparkSession.active().sessionState().newHadoopConf());
   }
 

@@ -65,7 +65,7 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
   }
 
   /** A table that really has the name comes before a suffix's reading of it. */
-  private Optional<Table> find(TableName name) {
+  Optional<Table> find(TableName name) {
     return core()
         .find(name)
         .<Table>map(table -> new SeracTable(new TableVersion(table, null)))
@@ -110,7 +110,8 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
       return serac.version().loaded().table();
     }
     throw SeracException.invalid(
-        "%s is not a whole Iceberg table. Name the table itself, without a suffix.", table.name());
+        "%s is not a whole Iceberg table. Name the table itself, without a suffix; convert one of another format with CALL system.migrate.",
+        table.name());
   }
 
   @Override

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 public final class Secrets {
   /** Matches the name of any setting that may hold a secret. */
   public static final String NAMES =
-      "(?i)secret|password|token$|credential$|access[.-]key|sse\\.key|header\\.(?!x-iceberg-)";
+      "(?i)secret|password|(token|credential)(?![\\w.-])|access[.-]key|sse\\.key|header\\.(?!x-iceberg-)";
 
   private static final Pattern NAME = Pattern.compile(NAMES);
   private static final Pattern IN_URL =

@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  * ahead.
  */
 public final class RemoteInput implements InputFile {
-  private static final int WHOLE_FILE = 1 << 20;
+  /** Up to this length, a file is taken in one request. */
+  public static final int WHOLE_FILE = 1 << 20;
+
   private static final int TAIL = 256 << 10;
   private static final int READ_AHEAD = 64 << 10;
   private static final int MAX_GAP = 512 << 10;

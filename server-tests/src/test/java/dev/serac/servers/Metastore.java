@@ -1,5 +1,6 @@
 package dev.serac.servers;
 
+import dev.serac.loopback.Program;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import org.apache.hadoop.hive.conf.HiveConf;

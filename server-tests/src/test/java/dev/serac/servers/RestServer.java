@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.serac.loopback.Program;
 import dev.serac.schema.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -106,6 +107,11 @@ public final class RestServer implements AutoCloseable {
 
   public void useFront(Front newFront) {
     front = newFront;
+  }
+
+  /** Gives a call to the catalog behind the front. */
+  public Answer handle(Call call) {
+    return catalog.handle(call);
   }
 
   private void serve(HttpExchange exchange) throws IOException {

@@ -1,5 +1,8 @@
 package dev.serac.servers;
 
+import dev.serac.loopback.Program;
+import dev.serac.loopback.Relay;
+import dev.serac.loopback.Seaweed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,8 +37,7 @@ public final class Servers {
   private static final AtomicInteger NAMES = new AtomicInteger();
 
   static {
-    System.setProperty("aws.disableEc2Metadata", "true");
-    System.setProperty("com.amazonaws.sdk.disableEc2Metadata", "true");
+    Seaweed.keepAwsClientsLocal();
   }
 
   private Servers() {}
@@ -62,6 +64,10 @@ public final class Servers {
     return once("metastore", Relay.class, () -> new Relay(Metastore.start()));
   }
 
+  public static String metastoreUri() {
+    return "thrift://localhost:" + metastore().port();
+  }
+
   /** The URI of an HDFS cluster. */
   public static String hdfs() {
     return once("hdfs", String.class, Servers::startHdfs);
@@ -84,10 +90,22 @@ public final class Servers {
     }
   }
 
+  /**
+   * The command that runs one of this module's scripts in the Python that has moto and PyIceberg.
+   */
+  public static List<String> python(String script, String... arguments) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Program.find("pyiceberg").resolveSibling("python").toString());
+    command.add(
+        Path.of(System.getProperty("serac.root"), "server-tests/src/test/python", script)
+            .toString());
+    command.addAll(List.of(arguments));
+    return command;
+  }
+
   private static Relay startMoto() throws IOException {
     int port = Program.freePort();
-    List<String> command =
-        List.of(Program.find("moto_server").toString(), "-H", Program.LOOPBACK, "-p", "" + port);
+    List<String> command = python("moto_with_versions.py", "-H", Program.LOOPBACK, "-p", "" + port);
     Program.start(Program.scratch("moto"), command).awaitPort(port);
     return new Relay(port);
   }

@@ -1,5 +1,6 @@
 package dev.serac.sql;
 
+import dev.serac.spark.Redaction;
 import dev.serac.sql.catalyst.FillOmittedColumns;
 import dev.serac.sql.catalyst.ListPartitionsRule;
 import dev.serac.sql.catalyst.MergeEvolution;
@@ -17,6 +18,7 @@ import scala.runtime.BoxedUnit;
 public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    Redaction.widen();
     extensions.injectParser(SeracParser::new);
     extensions.injectResolutionRule(spark -> new ListPartitionsRule());
     extensions.injectResolutionRule(spark -> new FillOmittedColumns());

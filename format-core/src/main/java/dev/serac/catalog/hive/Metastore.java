@@ -27,6 +27,11 @@ final class Metastore implements ClientPool.Connector<IMetaStoreClient> {
   Metastore(HiveConf conf, int connections) {
     this.conf = conf;
     this.clients = new ClientPool<>(connections, this);
+    if (isPrivate()) {
+      // As Spark does, since nobody has run Hive's schema tool on such a database.
+      conf.set("hive.metastore.schema.verification", "false");
+      conf.set("datanucleus.schema.autoCreateAll", "true");
+    }
   }
 
   /** Makes a call, and words its failure. {@code action} completes "Cannot ...". */

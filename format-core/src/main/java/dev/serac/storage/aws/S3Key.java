@@ -2,8 +2,10 @@ package dev.serac.storage.aws;
 
 import dev.serac.error.SeracException;
 import dev.serac.storage.FileInfo;
+import dev.serac.storage.InputFile;
 import dev.serac.storage.Locations;
 import dev.serac.storage.Publishing;
+import dev.serac.storage.RemoteInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Base64;
@@ -12,6 +14,7 @@ import java.util.function.Function;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
+import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.core.sync.ResponseTransformer;
@@ -68,6 +71,30 @@ record S3Key(S3Connection connection, String path, String bucket, String key) {
     return call("read", client -> client.getObjectAsBytes(get().build()).asByteArrayUnsafe());
   }
 
+  /** Opens an object of unknown length: the reply with its last bytes also gives that. */
+  InputFile openByTail() {
+    GetObjectRequest request = get().range("bytes=-" + RemoteInput.WHOLE_FILE).build();
+    Optional<ResponseBytes<GetObjectResponse>> reply =
+        fetch(request, ResponseTransformer.toBytes());
+    byte[] tail = reply.map(ResponseBytes::asByteArrayUnsafe).orElse(new byte[0]);
+    long length =
+        reply
+            .map(bytes -> bytes.response().contentRange())
+            .map(range -> Long.parseLong(range.substring(range.indexOf('/') + 1)))
+            .orElse((long) tail.length);
+    long tailStart = length - tail.length;
+    return new RemoteInput(
+        path,
+        length,
+        (position, target, offset, count) -> {
+          if (position >= tailStart) {
+            System.arraycopy(tail, (int) (position - tailStart), target, offset, count);
+          } else {
+            read(position, target, offset, count);
+          }
+        });
+  }
+
   void read(long position, byte[] target, int offset, int length) {
     GetObjectRequest request =
         get().range("bytes=" + position + "-" + (position + length - 1)).build();
@@ -86,23 +113,26 @@ record S3Key(S3Connection connection, String path, String bucket, String key) {
             throw RetryableException.create("The connection broke during a read", e);
           }
         };
-    if (!call("read", client -> fetch(client, request, fill))) {
+    if (!fetch(request, fill).orElse(false)) {
       throw Locations.truncated(path, position + length);
     }
   }
 
-  private static boolean fetch(
-      S3Client client,
-      GetObjectRequest request,
-      ResponseTransformer<GetObjectResponse, Boolean> fill) {
-    try {
-      return client.getObject(request, fill);
-    } catch (S3Exception e) {
-      if (e.statusCode() == RANGE_NOT_SATISFIABLE) {
-        return false;
-      }
-      throw e;
-    }
+  /** Gives nothing if the object ends before the range. */
+  private <T> Optional<T> fetch(
+      GetObjectRequest range, ResponseTransformer<GetObjectResponse, T> reader) {
+    return call(
+        "read",
+        client -> {
+          try {
+            return Optional.of(client.getObject(range, reader));
+          } catch (S3Exception e) {
+            if (e.statusCode() == RANGE_NOT_SATISFIABLE) {
+              return Optional.empty();
+            }
+            throw e;
+          }
+        });
   }
 
   private GetObjectRequest.Builder get() {

@@ -64,11 +64,9 @@ public final class S3Storage implements Storage {
   @Override
   public InputFile open(String path, long length) {
     S3Key object = object(path);
-    long known =
-        length == UNKNOWN_LENGTH
-            ? object.head().orElseThrow(() -> Locations.missing("read", path)).length()
-            : length;
-    return new RemoteInput(path, known, object::read);
+    return length == UNKNOWN_LENGTH
+        ? object.openByTail()
+        : new RemoteInput(path, length, object::read);
   }
 
   @Override

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.error.SeracException;
-import dev.serac.servers.Relay;
-import dev.serac.servers.Seaweed;
+import dev.serac.loopback.Relay;
+import dev.serac.loopback.Seaweed;
 import dev.serac.servers.Servers;
 import dev.serac.storage.Storage;
 import java.io.IOException;

@@ -3,9 +3,10 @@ package dev.serac.servers.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.servers.Relay;
-import dev.serac.servers.Seaweed;
+import dev.serac.loopback.Relay;
+import dev.serac.loopback.Seaweed;
 import dev.serac.servers.Servers;
+import dev.serac.storage.InputFile;
 import dev.serac.storage.OutputFile;
 import dev.serac.storage.Storage;
 import java.util.Base64;
@@ -47,7 +48,10 @@ public class S3StorageTest extends ObjectStoreContract {
     }
     storage.readAll(folder + "/small", 1000);
     storage.readAll(folder + "/small", Storage.UNKNOWN_LENGTH);
-    assertThat(methods()).containsExactly("PUT", "GET", "GET");
+    try (InputFile file = storage.open(folder + "/small", Storage.UNKNOWN_LENGTH)) {
+      assertThat(file.readAll()).hasSize(1000);
+    }
+    assertThat(methods()).containsExactly("PUT", "GET", "GET", "GET");
   }
 
   @Test

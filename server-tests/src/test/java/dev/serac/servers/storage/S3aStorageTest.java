@@ -3,8 +3,8 @@ package dev.serac.servers.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.serac.servers.Relay;
-import dev.serac.servers.Seaweed;
+import dev.serac.loopback.Relay;
+import dev.serac.loopback.Seaweed;
 import dev.serac.storage.Storage;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;

@@ -1,4 +1,4 @@
-package dev.serac.servers;
+package dev.serac.loopback;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

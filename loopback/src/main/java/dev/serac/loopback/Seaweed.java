@@ -1,4 +1,4 @@
-package dev.serac.servers;
+package dev.serac.loopback;
 
 import java.io.IOException;
 import java.net.URI;
@@ -28,9 +28,7 @@ public final class Seaweed {
 
   /** Starts a server that keeps its data in a folder. */
   public Seaweed(Path folder) throws IOException {
-    // No AWS client in this JVM may go looking for credentials or a region on the network.
-    System.setProperty("aws.disableEc2Metadata", "true");
-    System.setProperty("com.amazonaws.sdk.disableEc2Metadata", "true");
+    keepAwsClientsLocal();
     Program server = Program.start(folder, command(folder));
     try (S3Client client = client()) {
       server.awaitReady(() -> client.createBucket(request -> request.bucket(BUCKET)));
@@ -40,6 +38,15 @@ public final class Seaweed {
                   request -> request.bucket(BUCKET).key("ready"),
                   RequestBody.fromBytes(new byte[1 << 16])));
     }
+  }
+
+  /** Ends every default chain in this JVM at its first link, before any file or metadata host. */
+  public static void keepAwsClientsLocal() {
+    System.setProperty("aws.accessKeyId", "unknown-to-the-server");
+    System.setProperty("aws.secretAccessKey", "unknown-to-the-server");
+    System.setProperty("aws.region", REGION);
+    System.setProperty("aws.disableEc2Metadata", "true");
+    System.setProperty("com.amazonaws.sdk.disableEc2Metadata", "true");
   }
 
   private List<String> command(Path folder) throws IOException {

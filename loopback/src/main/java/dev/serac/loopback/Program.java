@@ -1,4 +1,4 @@
-package dev.serac.servers;
+package dev.serac.loopback;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

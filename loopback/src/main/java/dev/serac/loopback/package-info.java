@@ -1,5 +1,5 @@
 /** Servers that tests and benchmarks start on loopback, and a relay that watches their traffic. */
 @NullMarked
-package dev.serac.servers;
+package dev.serac.loopback;
 
 import org.jspecify.annotations.NullMarked;

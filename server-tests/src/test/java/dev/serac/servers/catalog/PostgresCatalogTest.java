@@ -1,0 +1,53 @@
+package dev.serac.servers.catalog;
+
+import static dev.serac.commit.Fixtures.assertFails;
+import static dev.serac.error.SeracException.Kind.INVALID_INPUT;
+
+import dev.serac.loopback.Program;
+import dev.serac.servers.Servers;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The JDBC catalog at schema version 1. */
+@Tag("external")
+class PostgresCatalogTest extends SharedCatalogContract {
+  private static final Path WAREHOUSE = Program.scratch("warehouse");
+  private static final String COMMIT = "UPDATE iceberg_tables";
+
+  PostgresCatalogTest() {
+    super(
+        Map.of(
+            "type",
+            "jdbc",
+            "uri",
+            Servers.postgresUrl(Servers.postgres().port()),
+            "jdbc.user",
+            "serac",
+            "jdbc.password",
+            Servers.POSTGRES_PASSWORD,
+            "jdbc.schema-version",
+            "V1",
+            "warehouse",
+            WAREHOUSE.toString()));
+  }
+
+  @Test
+  void aLostReplyIsResolvedByLooking() {
+    checkLostReplyIsResolvedByLooking(Servers.postgres(), COMMIT);
+  }
+
+  @Test
+  void aLostRequestIsUnknownAndDeletesNothing() {
+    checkLostRequestIsUnknownAndDeletesNothing(Servers.postgres(), COMMIT);
+  }
+
+  @Test
+  void aWrongPasswordIsNotQuoted() {
+    String uri = Servers.postgresUrl(Servers.postgres().port()) + "&password=hunter2";
+    assertFails(INVALID_INPUT, () -> openWith(Map.of("uri", uri)))
+        .withMessageContaining("authentication failed")
+        .withMessageNotContaining("hunter2");
+  }
+}

@@ -1,0 +1,85 @@
+package dev.serac.servers.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.serac.servers.Servers;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("external")
+class SessionCatalogTest extends ServerSparkTest {
+  private static final String APACHE =
+      addCatalog(
+          "org.apache.iceberg.spark.SparkCatalog",
+          Map.of("type", "hive", "cache-enabled", "false"));
+
+  private final String db = Servers.newName();
+
+  @BeforeEach
+  void createDatabase() {
+    sql("CREATE DATABASE %s", db);
+    sql("USE spark_catalog.%s", db);
+  }
+
+  @Test
+  void icebergAndOtherTablesLiveTogether() {
+    sql("CREATE TABLE plain USING parquet AS SELECT 1 AS id, 'plain' AS a");
+    sql(
+        "CREATE TABLE ice USING serac PARTITIONED BY (bucket(2, id)) AS SELECT id, 'ice' AS b FROM plain");
+    sql("CREATE VIEW both AS SELECT a, b FROM plain JOIN ice USING (id)");
+    sql("UPDATE ice SET b = 'new'");
+    sql("INSERT INTO %s.%s.ice VALUES (2, 'apache')", APACHE, db);
+
+    assertThat(sql("SELECT * FROM both")).containsExactly("plain new");
+    assertThat(sql("SELECT b FROM ice")).containsExactlyInAnyOrder("new", "apache");
+    assertThat(sql("SELECT b FROM ice VERSION AS OF 1")).containsExactly("ice");
+    assertThat(sql("SELECT count(*) FROM spark_catalog.%s.ice.snapshots", db)).containsExactly("3");
+    assertThat(sql("SHOW TABLES")).hasSize(3);
+    assertThatThrownBy(() -> sql("SELECT * FROM missing"))
+        .hasMessageContaining("TABLE_OR_VIEW_NOT_FOUND");
+  }
+
+  @Test
+  void eachKindIsAlteredRenamedAndDroppedByItsOwner() {
+    for (String provider : new String[] {"parquet", "serac"}) {
+      sql("CREATE TABLE t (id INT) USING %s", provider);
+      sql("ALTER TABLE t ADD COLUMN name STRING");
+      sql("ALTER TABLE t RENAME TO u");
+      sql("INSERT INTO u VALUES (1, '%s')", provider);
+      assertThat(sql("SELECT * FROM u")).containsExactly("1 " + provider);
+      sql("DROP TABLE u PURGE");
+      assertThat(sql("SHOW TABLES")).isEmpty();
+    }
+  }
+
+  @Test
+  void anotherFormatsTableIsNeverReplacedOrShadowed() {
+    sql("CREATE TABLE t USING parquet AS SELECT 1 AS id");
+
+    assertThatThrownBy(() -> sql("CREATE TABLE t (id INT) USING serac"))
+        .hasMessageContaining("ALREADY_EXISTS");
+    assertThatThrownBy(() -> sql("CREATE OR REPLACE TABLE t USING serac AS SELECT 2 AS id"))
+        .hasMessageContaining("migrate");
+    assertThat(sql("SELECT * FROM t")).containsExactly("1");
+  }
+
+  @Test
+  void noPageOrListingShowsACatalogsSecrets() throws IOException {
+    SPARK.conf().set("spark.sql.catalog.later.s3.sse.key", SECRET);
+    assertThat(String.join("\n", sql("SET"))).contains("later.s3.sse.key").doesNotContain(SECRET);
+
+    String ui = "http://127.0.0.1:" + URI.create(SPARK.sparkContext().uiWebUrl().get()).getPort();
+    try (InputStream page = URI.create(ui + "/environment/").toURL().openStream()) {
+      assertThat(new String(page.readAllBytes(), StandardCharsets.UTF_8))
+          .contains("unused.header.Authorization")
+          .doesNotContain(SECRET);
+    }
+  }
+}
