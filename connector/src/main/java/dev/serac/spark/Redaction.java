@@ -18,8 +18,11 @@ public final class Redaction {
 
   /** Covers the UI, which reads the pattern for each page, and sessions that start from now on. */
   public static void widen() {
-    SparkConf application = SparkEnv.get().conf();
-    application.set(KEY, widened(application.get(KEY, PATTERN.defaultValueString())));
+    // A builder's withExtensions runs before Spark starts. The first catalog then does this.
+    if (SparkEnv.get() != null) {
+      SparkConf application = SparkEnv.get().conf();
+      application.set(KEY, widened(application.get(KEY, PATTERN.defaultValueString())));
+    }
   }
 
   /** Also covers SET and the query pages of a session that has already started. */

@@ -1,6 +1,7 @@
 package dev.serac.spark;
 
 import dev.serac.catalog.TableName;
+import dev.serac.catalog.file.FileCatalog;
 import dev.serac.commit.Committer;
 import dev.serac.error.SeracException;
 import dev.serac.inspect.MetadataTable;
@@ -66,10 +67,23 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
 
   /** A table that really has the name comes before a suffix's reading of it. */
   Optional<Table> find(TableName name) {
-    return core()
-        .find(name)
+    return findPlain(name)
         .<Table>map(table -> new SeracTable(new TableVersion(table, null)))
         .or(() -> SuffixedName.of(name).flatMap(this::findBySuffix));
+  }
+
+  /** Spark offers {@code parquet.`/path`} to the current catalog before it reads the path. */
+  private Optional<dev.serac.catalog.Table> findPlain(TableName name) {
+    try {
+      return core().find(name);
+    } catch (SeracException e) {
+      boolean isFileQuery =
+          name.name().contains("/") && !name.equals(FileCatalog.atPath(name.name()));
+      if (isFileQuery && e.kind() == SeracException.Kind.INVALID_INPUT) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   private Optional<Table> findBySuffix(SuffixedName name) {

@@ -170,6 +170,17 @@ class CatalogTest extends SparkTest {
   }
 
   @Test
+  void filesCanStillBeQueriedByPathWhileTheCatalogIsCurrent() {
+    String folder = newFolder().toString();
+    spark.range(1).write().parquet(folder);
+    SparkSession session = spark.newSession();
+    session.sql("USE serac");
+
+    assertThat(rows(session.sql("SELECT * FROM parquet.`" + folder + "`")))
+        .containsExactly(row(0L));
+  }
+
+  @Test
   void catalogOptionsGiveTheNamespaceAndTableProperties() {
     SparkSession session = spark.newSession();
     session.conf().set("spark.sql.catalog.tuned", "dev.serac.spark.SeracCatalog");

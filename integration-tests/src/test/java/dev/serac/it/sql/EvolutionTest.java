@@ -98,7 +98,7 @@ class EvolutionTest extends SparkTest {
   @Test
   void oldRowsKeepTheInitialDefaultAndNewRowsTakeTheWriteDefault() {
     String table = createTable("id INT, tag STRING DEFAULT concat('a', 'b')", VERSION_3);
-    sql("INSERT INTO %s (id) VALUES (1)", table);
+    sql("WITH one AS (SELECT 1) INSERT INTO %s (id) SELECT * FROM one", table);
     alter(table, "ADD COLUMN n BIGINT NOT NULL DEFAULT 5", "ALTER COLUMN n SET DEFAULT 6");
     sql("INSERT INTO %s VALUES (2, DEFAULT, DEFAULT)", table);
     alter(table, "ALTER COLUMN tag DROP DEFAULT");

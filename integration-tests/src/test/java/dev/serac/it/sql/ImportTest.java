@@ -15,6 +15,7 @@ import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.GenericRecordBuilder;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 
 class ImportTest extends SparkTest {
@@ -186,5 +187,42 @@ class ImportTest extends SparkTest {
     assertThat(column("SELECT id FROM %s", table)).containsExactlyInAnyOrder(2, 3);
     assertThatThrownBy(() -> sql("DROP TABLE %s PURGE", table)).hasMessageContaining("gc.enabled");
     assertThat(rows("SELECT * FROM %s ORDER BY id", source)).isEqualTo(EXPECTED);
+  }
+
+  private static SparkSession withSessionCatalog() {
+    SparkSession session = spark.newSession();
+    session.conf().set("spark.sql.catalog.spark_catalog", "dev.serac.spark.SeracSessionCatalog");
+    session.conf().set("spark.sql.catalog.spark_catalog.type", "hadoop");
+    session.conf().set("spark.sql.catalog.spark_catalog.warehouse", WAREHOUSE.toString());
+    return session;
+  }
+
+  @Test
+  void migratingAManagedTableKeepsItsFilesWhenTheBackupIsDropped() {
+    SparkSession session = withSessionCatalog();
+    String name = sparkTable("parquet").substring("spark_catalog.".length());
+
+    assertThat(rows(session.sql("CALL system.migrate('" + name + "', drop_backup => true)")))
+        .containsExactly(row(3L));
+
+    assertScannedBySerac(session.table(name));
+    assertHoldsTheRows("serac." + name);
+    assertThat(spark.catalog().tableExists(name + "_backup_")).isFalse();
+  }
+
+  @Test
+  void aFailedMigrationPutsTheSourceBack() throws IOException {
+    SparkSession session = withSessionCatalog();
+    String source = sparkTable("parquet");
+    String call = "CALL spark_catalog.system.migrate('" + source + "')";
+    Path folder = managedFolder(source);
+    Path stray = Files.writeString(folder.resolve("p=007/stray"), "not a Parquet file at all");
+
+    assertThatThrownBy(() -> session.sql(call)).hasMessageContaining("stray");
+
+    Files.delete(stray);
+    assertThat(rows("DESCRIBE EXTENDED %s", source)).contains(row("Type", "MANAGED", ""));
+    session.sql(call);
+    assertThat(rows("SELECT * FROM %s_backup_ ORDER BY id", source)).isEqualTo(EXPECTED);
   }
 }

@@ -71,6 +71,24 @@ class SessionCatalogTest extends ServerSparkTest {
   }
 
   @Test
+  void aManagedHiveTableIsSnapshottedAndMigratedInPlace() {
+    for (String format : new String[] {"parquet", "orc", "avro"}) {
+      sql("CREATE TABLE t_%s (userId INT) PARTITIONED BY (day DATE) STORED AS %1$s", format);
+      sql("INSERT INTO t_%s PARTITION (day = '2026-07-14') VALUES (1)", format);
+
+      sql("CALL system.snapshot('t_%s', 'copy_%1$s')", format);
+      assertThat(sql("CALL system.migrate('t_%s', drop_backup => true)", format))
+          .containsExactly("1");
+      sql("INSERT INTO %s.%s.t_%s VALUES (2, NULL)", APACHE, db, format);
+
+      assertThat(sql("SELECT * FROM copy_%s", format)).containsExactly("1 2026-07-14");
+      assertThat(sql("SELECT * FROM %s.%s.t_%s ORDER BY 1", APACHE, db, format))
+          .containsExactly("1 2026-07-14", "2 null");
+    }
+    assertThat(sql("SHOW TABLES")).hasSize(6);
+  }
+
+  @Test
   void noPageOrListingShowsACatalogsSecrets() throws IOException {
     SPARK.conf().set("spark.sql.catalog.later.s3.sse.key", SECRET);
     assertThat(String.join("\n", sql("SET"))).contains("later.s3.sse.key").doesNotContain(SECRET);
