@@ -71,6 +71,7 @@ class CompactionTest extends SparkTest {
     assertThat(preview.subList(0, 3)).isEqualTo(result.subList(0, 3));
     assertThat(state(ours)).isEqualTo(state(theirs));
     assertThat(rows(apacheSql(lineage, apache(ours)))).isEqualTo(before);
+    assertSound(ours);
     apacheSql("DELETE FROM %s WHERE id = 1", apache(ours));
     assertThat(scalar("SELECT count(*) FROM %s", ours)).isEqualTo(before.size() - 1L);
   }
