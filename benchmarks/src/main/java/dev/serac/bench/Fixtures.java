@@ -17,6 +17,13 @@ final class Fixtures {
 
   static final Fixture LINEITEM = Fixture.of("lineitem", CREATE_LINEITEM);
 
+  static final Step MERGE =
+      execute(
+          """
+          MERGE INTO lineitem t USING source.changes s
+          ON t.l_orderkey = s.l_orderkey AND t.l_linenumber = s.l_linenumber
+          WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *""");
+
   /** Each engine ignores the other's properties. */
   static final Fixture WITH_VECTORS =
       LINEITEM.derive(

@@ -62,13 +62,6 @@ final class Workloads {
           WHERE l_shipdate >= DATE '1994-01-01' AND l_shipdate < DATE '1995-01-01'
             AND l_discount BETWEEN 0.05 AND 0.07 AND l_quantity < 24""");
 
-  private static final Step MERGE =
-      execute(
-          """
-          MERGE INTO lineitem t USING source.changes s
-          ON t.l_orderkey = s.l_orderkey AND t.l_linenumber = s.l_linenumber
-          WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *""");
-
   static final List<Workload> ALL =
       Stream.of(
               writes(),
@@ -76,6 +69,7 @@ final class Workloads {
               changes(),
               maintenance(),
               StatementWorkloads.ALL,
+              StreamWorkloads.ALL,
               metadata(),
               objectStore())
           .flatMap(List::stream)
@@ -199,7 +193,7 @@ final class Workloads {
                 REWRITE,
                 TABLE_WRITERS,
                 Fixtures.LINEITEM,
-                MERGE),
+                Fixtures.MERGE),
             new Workload(
                 "delete.vectors",
                 "DELETE 1%, deletion vectors",
@@ -216,7 +210,7 @@ final class Workloads {
                 REWRITE,
                 TABLE_WRITERS,
                 Fixtures.WITH_VECTORS,
-                MERGE))
+                Fixtures.MERGE))
         .map(workload -> workload.checkedBy(LINEITEM_DIGEST))
         .toList();
   }

@@ -87,6 +87,9 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
   }
 
   private Optional<Table> findBySuffix(SuffixedName name) {
+    if (name.suffix().equalsIgnoreCase(ChangesTable.SUFFIX)) {
+      return findData(name.table()).map(ChangesTable::new);
+    }
     return Selector.ofSuffix(name.suffix())
         .flatMap(selector -> find(name.table()).map(table -> at(table, selector)))
         .or(
@@ -96,14 +99,19 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
   }
 
   private Optional<Table> findMetadataTable(TableName name, MetadataTable kind) {
-    return find(name)
-        .filter(SeracTable.class::isInstance)
-        .map(table -> new SparkMetadataTable(((SeracTable) table).version(), kind));
+    return findData(name).map(table -> new SparkMetadataTable(table.version(), kind));
+  }
+
+  private Optional<SeracTable> findData(TableName name) {
+    return find(name).filter(SeracTable.class::isInstance).map(SeracTable.class::cast);
   }
 
   private static Table at(Table table, Selector selector) {
     if (table instanceof SeracTable serac) {
       return new SeracTable(serac.version().at(selector));
+    }
+    if (table instanceof ChangesTable changes) {
+      return changes.at(selector);
     }
     if (table instanceof SparkMetadataTable metadata) {
       return metadata.at(selector);

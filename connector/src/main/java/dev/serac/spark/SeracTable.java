@@ -9,6 +9,9 @@ import dev.serac.spark.convert.SparkTransforms;
 import dev.serac.spark.convert.SparkTypes;
 import dev.serac.spark.read.ScanSource;
 import dev.serac.spark.read.SeracScanBuilder;
+import dev.serac.spark.read.change.ChangeOptions;
+import dev.serac.spark.read.change.ChangeScanBuilder;
+import dev.serac.spark.read.change.ChangeStream;
 import dev.serac.spark.rowlevel.MergeTarget;
 import dev.serac.spark.rowlevel.RowChange;
 import dev.serac.spark.write.SeracWriteBuilder;
@@ -16,6 +19,7 @@ import dev.serac.spark.write.SparkCommit;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsDeleteV2;
 import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
@@ -114,6 +118,8 @@ public sealed class SeracTable
         EnumSet.of(
             TableCapability.BATCH_READ,
             TableCapability.BATCH_WRITE,
+            TableCapability.MICRO_BATCH_READ,
+            TableCapability.STREAMING_WRITE,
             TableCapability.TRUNCATE,
             TableCapability.OVERWRITE_BY_FILTER,
             TableCapability.OVERWRITE_DYNAMIC);
@@ -132,7 +138,12 @@ public sealed class SeracTable
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
-    return new SeracScanBuilder(source(options), options);
+    Supplier<ScanSource> latest = () -> source(options);
+    ChangeOptions changes = new ChangeOptions(options, false);
+    return ChangeOptions.haveRange(options)
+        ? new ChangeScanBuilder(latest, changes)
+        : new SeracScanBuilder(
+            latest.get(), options, checkpoint -> new ChangeStream(latest, changes, checkpoint));
   }
 
   @Override

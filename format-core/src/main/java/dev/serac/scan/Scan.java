@@ -14,6 +14,7 @@ import dev.serac.storage.Workers;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +75,17 @@ public final class Scan {
 
   /** Plans with the workers that are chosen for the total length of the data manifests to read. */
   public ScanPlan plan(LongFunction<Workers> workers) {
-    List<ManifestFile> listed = listed();
+    return plan(listed(), workers);
+  }
+
+  /** Plans only the files in some of the snapshot's data manifests. */
+  public ScanPlan planOnly(Predicate<ManifestFile> wanted) {
+    return plan(
+        listed().stream().filter(file -> file.holdsDeletes() || wanted.test(file)).toList(),
+        bytes -> Workers.LOCAL);
+  }
+
+  private ScanPlan plan(List<ManifestFile> listed, LongFunction<Workers> workers) {
     Pruner pruner = new Pruner(filter);
     List<ManifestFile> data = manifests.mayMatch(live(listed, false), pruner);
     List<ManifestFile> deletes =

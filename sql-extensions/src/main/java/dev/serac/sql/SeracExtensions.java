@@ -7,6 +7,7 @@ import dev.serac.sql.catalyst.MergeEvolution;
 import dev.serac.sql.catalyst.MergeRule;
 import dev.serac.sql.catalyst.SelfReadingOverwrites;
 import dev.serac.sql.catalyst.SeracParser;
+import dev.serac.sql.catalyst.StreamPushdown;
 import dev.serac.sql.catalyst.StrictTargets;
 import dev.serac.sql.catalyst.TransformCalls;
 import dev.serac.sql.catalyst.WriteShortcuts;
@@ -27,6 +28,7 @@ public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensi
     extensions.injectPostHocResolutionRule(spark -> new MergeRule());
     extensions.injectPostHocResolutionRule(spark -> new SelfReadingOverwrites());
     extensions.injectOptimizerRule(spark -> new TransformCalls.BeforePushdown());
+    extensions.injectPreCBORule(spark -> new StreamPushdown());
     extensions.injectColumnar(spark -> new TransformCalls.AfterPushdown());
     extensions.injectColumnar(spark -> new WriteShortcuts());
     return BoxedUnit.UNIT;

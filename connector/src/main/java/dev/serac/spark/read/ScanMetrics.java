@@ -18,9 +18,16 @@ public final class ScanMetrics {
 
   public static CustomMetric[] all() {
     ScanPlan nothing = new ScanPlan(List.of(), new ScanCounts(0, 0, 0, 0));
-    return Stream.concat(Arrays.stream(of(nothing)), Arrays.stream(of(new ReadCounters())))
-        .map(metric -> new SumMetric(metric.name()))
-        .toArray(CustomMetric[]::new);
+    return sums(Stream.concat(Arrays.stream(of(nothing)), Arrays.stream(of(new ReadCounters()))));
+  }
+
+  /** The metrics that tasks report. */
+  public static CustomMetric[] ofTasks() {
+    return sums(Arrays.stream(of(new ReadCounters())));
+  }
+
+  private static CustomMetric[] sums(Stream<CustomTaskMetric> values) {
+    return values.map(metric -> new SumMetric(metric.name())).toArray(CustomMetric[]::new);
   }
 
   static CustomTaskMetric[] of(ScanPlan plan) {

@@ -7,6 +7,7 @@ import dev.serac.scan.ScanFile;
 import dev.serac.schema.Field;
 import dev.serac.schema.Primitive;
 import dev.serac.schema.ReservedFields;
+import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
 import dev.serac.settings.Settings;
 import dev.serac.spark.convert.SparkTransforms;
@@ -23,7 +24,7 @@ import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.colstats.ColumnStatistics;
 
 /** Estimates for Spark's optimizer. */
-record ScanStatistics(
+public record ScanStatistics(
     OptionalLong sizeInBytes,
     OptionalLong numRows,
     Map<NamedReference, ColumnStatistics> columnStats)
@@ -37,22 +38,26 @@ record ScanStatistics(
       implements ColumnStatistics {}
 
   static ScanStatistics of(Selection selection, StructType projection, boolean withColumns) {
+    ScanStatistics size = of(selection.plan().files(), selection.source().schema(), projection);
+    return withColumns
+        ? new ScanStatistics(size.sizeInBytes, size.numRows, columns(selection, projection))
+        : size;
+  }
+
+  /** The size of some columns of some files. */
+  public static ScanStatistics of(List<ScanFile> files, Schema schema, StructType projection) {
     long rows = 0;
     long fileBytes = 0;
-    for (ScanFile file : selection.plan().files()) {
+    for (ScanFile file : files) {
       rows += file.liveRows().orElse(Math.max(0, file.file().recordCount()));
       fileBytes += file.file().sizeInBytes();
     }
     double width = Math.max(1, SparkTypes.toSpark(projection).defaultSize());
-    double share =
-        Math.min(1, width / SparkTypes.toSpark(selection.source().schema()).defaultSize());
+    double share = Math.min(1, width / SparkTypes.toSpark(schema).defaultSize());
     // Spark takes every string for 20 bytes, so the files' size guards against broadcasting long
     // ones.
     long bytes = (long) Math.max(rows * width, fileBytes * share);
-    return new ScanStatistics(
-        OptionalLong.of(bytes),
-        OptionalLong.of(rows),
-        withColumns ? columns(selection, projection) : Map.of());
+    return new ScanStatistics(OptionalLong.of(bytes), OptionalLong.of(rows), Map.of());
   }
 
   private static Map<NamedReference, ColumnStatistics> columns(

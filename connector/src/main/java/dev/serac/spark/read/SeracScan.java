@@ -14,7 +14,9 @@ import dev.serac.spark.convert.SparkTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.metric.CustomMetric;
@@ -29,6 +31,7 @@ import org.apache.spark.sql.connector.read.SupportsRuntimeV2Filtering;
 import org.apache.spark.sql.connector.read.partitioning.KeyGroupedPartitioning;
 import org.apache.spark.sql.connector.read.partitioning.Partitioning;
 import org.apache.spark.sql.connector.read.partitioning.UnknownPartitioning;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.jspecify.annotations.Nullable;
 
 /** A scan of one snapshot. */
@@ -38,6 +41,7 @@ public final class SeracScan
   private final StructType projection;
   private final ReadOptions options;
   private final Tasks unfiltered;
+  private final @Nullable Function<String, MicroBatchStream> streams;
 
   /**
    * Spark asks for the batch straight after it gives a runtime filter. Several plan nodes can share
@@ -48,7 +52,12 @@ public final class SeracScan
   private volatile Tasks latest;
   private @Nullable Statistics statistics;
 
-  SeracScan(Selection selection, StructType projection, ReadOptions options) {
+  SeracScan(
+      Selection selection,
+      StructType projection,
+      ReadOptions options,
+      @Nullable Function<String, MicroBatchStream> streams) {
+    this.streams = streams;
     this.selection = selection;
     this.projection = projection;
     this.options = options;
@@ -98,6 +107,11 @@ public final class SeracScan
   public Batch toBatch() {
     Tasks filtered = justFiltered.remove(Thread.currentThread());
     return filtered == null ? unfiltered : filtered;
+  }
+
+  @Override
+  public MicroBatchStream toMicroBatchStream(String checkpoint) {
+    return Objects.requireNonNull(streams).apply(checkpoint);
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.serac.spark.convert.SparkTypes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.Scan;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.connector.read.SupportsPushDownAggregates;
 import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +34,15 @@ public class SeracScanBuilder
   private Predicate[] pushed = {};
   private StructType projection;
   private @Nullable AggregateScan aggregates;
+  private @Nullable Function<String, MicroBatchStream> streams;
 
-  public SeracScanBuilder(ScanSource source, CaseInsensitiveStringMap options) {
+  /** A scan that Spark may yet turn into a stream, which is made from its checkpoint's folder. */
+  public SeracScanBuilder(
+      ScanSource source,
+      CaseInsensitiveStringMap options,
+      Function<String, MicroBatchStream> streams) {
     this(source, options, Truth.TRUE);
+    this.streams = streams;
   }
 
   /** A scan that may leave out the rows which fail {@code restriction}, whatever Spark asks for. */
@@ -101,7 +109,7 @@ public class SeracScanBuilder
 
   @Override
   public Scan build() {
-    return aggregates != null ? aggregates : new SeracScan(selection, projection, options);
+    return aggregates != null ? aggregates : new SeracScan(selection, projection, options, streams);
   }
 
   protected final StructType projection() {

@@ -35,6 +35,9 @@ public record Arrangement(
     int sortOrderId) {
   public static final String MODE_PROPERTY = "write.distribution-mode";
 
+  static final Arrangement NONE =
+      new Arrangement(Distributions.unspecified(), List.of(), 0, false, SortOrder.UNSORTED.id());
+
   /** Aims at files of 128 MB, given how much smaller than shuffled rows they come out. */
   private static final long ADVISED_FILE_BYTES = 128 << 20;
 
@@ -52,8 +55,7 @@ public record Arrangement(
   public static Arrangement of(
       WriteSpec write, StructType rowType, SparkSettings settings, String modeProperty) {
     if (!settings.option("use-table-distribution-and-ordering").flag(true)) {
-      return new Arrangement(
-          Distributions.unspecified(), List.of(), 0, false, SortOrder.UNSORTED.id());
+      return NONE;
     }
     Keys partitions = Keys.of(partitionKeys(write), write.schema(), rowType);
     Keys order = Keys.of(write.tableOrder().keys(), write.schema(), rowType);
@@ -87,6 +89,12 @@ public record Arrangement(
         shuffle.isPresent() ? advisoryBytes(write, settings) : 0,
         sorts && partitions.exact(),
         sorted && order.exact() ? write.tableOrder().id() : SortOrder.UNSORTED.id());
+  }
+
+  /** Whether Spark needs the catalog's functions to arrange the rows. */
+  static boolean needsFunctions(WriteSpec write) {
+    return Stream.concat(partitionKeys(write).stream(), write.tableOrder().keys().stream())
+        .anyMatch(key -> !(key.transform() instanceof Plain));
   }
 
   private static List<SortOrder.Key> partitionKeys(WriteSpec write) {

@@ -10,8 +10,12 @@ import dev.serac.spark.write.rows.RowBatcher;
 import dev.serac.spark.write.rows.VectorBatcher;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.BatchWrite;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
+import org.apache.spark.sql.execution.streaming.StreamExecution;
 import org.apache.spark.sql.types.StructType;
 
 /** A planned append or overwrite. Whatever is wrong with its columns or options is refused here. */
@@ -21,8 +25,11 @@ public final class SeracWrite implements ArrangedWrite {
   private final Arrangement arrangement;
   private final RowWriterFactory writers;
   private final SparkSettings settings;
+  private final String queryId;
 
-  SeracWrite(SparkCommit commit, WriteMode mode, StructType rowType, SparkSettings settings) {
+  SeracWrite(SparkCommit commit, WriteMode mode, LogicalWriteInfo info, SparkSettings settings) {
+    StructType rowType = info.schema();
+    this.queryId = info.queryId();
     Table table = commit.table();
     WriteSpec write = WriteOptions.writeSpec(table.metadata(), table.storage(), settings);
     commit.head();
@@ -35,7 +42,10 @@ public final class SeracWrite implements ArrangedWrite {
     this.commit = commit;
     this.mode = mode;
     this.settings = settings;
-    this.arrangement = Arrangement.of(write, rowType, settings, Arrangement.MODE_PROPERTY);
+    this.arrangement =
+        lacksCatalog(info) && Arrangement.needsFunctions(write)
+            ? Arrangement.NONE
+            : Arrangement.of(write, rowType, settings, Arrangement.MODE_PROPERTY);
     int order = settings.option("output-sort-order-id").intAtLeast(0, arrangement.sortOrderId());
     if (order != SortOrder.UNSORTED.id()
         && table.metadata().sortOrders().stream().noneMatch(known -> known.id() == order)) {
@@ -45,6 +55,13 @@ public final class SeracWrite implements ArrangedWrite {
     }
     this.writers =
         new RowWriterFactory(write.withSortOrderId(order), rowType, arrangement.clustered());
+  }
+
+  /** Spark has no catalog to look functions up in for a stream that was started with a path. */
+  private static boolean lacksCatalog(LogicalWriteInfo info) {
+    String stream =
+        SparkSession.active().sparkContext().getLocalProperty(StreamExecution.QUERY_ID_KEY());
+    return info.queryId().equals(stream) && info.options().containsKey("path");
   }
 
   /** Whether the writers take {@link VectorBatcher.Carrier}s in place of rows. */
@@ -71,6 +88,11 @@ public final class SeracWrite implements ArrangedWrite {
   @Override
   public BatchWrite toBatch() {
     return new SeracBatchWrite(commit, mode, writers, settings);
+  }
+
+  @Override
+  public StreamingWrite toStreaming() {
+    return new SeracStreamingWrite(commit, queryId, mode, writers, settings);
   }
 
   @Override

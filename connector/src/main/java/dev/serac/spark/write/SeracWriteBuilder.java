@@ -69,8 +69,7 @@ public final class SeracWriteBuilder implements SupportsOverwriteV2, SupportsDyn
 
   @Override
   public Write build() {
-    return new SeracWrite(
-        new SparkCommit(table, branch, info.options()), mode, info.schema(), settings);
+    return new SeracWrite(new SparkCommit(table, branch, info.options()), mode, info, settings);
   }
 
   private static Table withColumnsOf(LogicalWriteInfo info, Table table) {

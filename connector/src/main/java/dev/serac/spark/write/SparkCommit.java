@@ -78,6 +78,20 @@ public final class SparkCommit {
     wapId.ifPresent(id -> summary.put("wap.id", id));
   }
 
+  private SparkCommit(SparkCommit stream, Epoch epoch) {
+    this.table = stream.table;
+    this.branch = stream.branch;
+    this.stageOnly = stream.stageOnly;
+    this.marker = epoch.marker();
+    summary.putAll(stream.summary);
+    summary.putAll(epoch.labels());
+  }
+
+  /** The commit of one micro-batch of the stream that has these settings. */
+  SparkCommit of(Epoch epoch) {
+    return new SparkCommit(this, epoch);
+  }
+
   public Table table() {
     return table;
   }

@@ -106,6 +106,16 @@ public record TableRead(
         new DeadRows(storage, split.file(), later, Positions.of(), request.projection()));
   }
 
+  /** The rows of a split at some positions of its file, whatever deletes apply to them. */
+  public BatchReader openOnly(Split split, Positions wanted, ReadCounters counters) {
+    ReadRequest request = request(split, List.of(), true, counters);
+    return read(
+        split,
+        request,
+        new DeadRows(storage, split.file(), List.of(), Positions.of(), request.projection()),
+        new DeadRows(storage, split.file(), List.of(), wanted, request.projection()));
+  }
+
   private BatchReader read(
       Split split, ReadRequest request, @Nullable DeadRows dropped, @Nullable DeadRows wanted) {
     BatchReader rows = FileReaders.open(storage, split.file(), request);

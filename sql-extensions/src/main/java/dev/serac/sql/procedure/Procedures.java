@@ -11,6 +11,7 @@ public final class Procedures {
       Stream.of(
               SnapshotProcedures.ALL,
               ImportProcedures.ALL,
+              ChangelogProcedure.ALL,
               CompactionProcedures.ALL,
               CleanupProcedures.ALL,
               MetadataProcedures.ALL)
