@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads metadata files of format versions 1 to 3, in all their old forms. */
 public final class MetadataReader {
-  /** The longest metadata file that is read, after decompression. */
-  public static final int MAX_BYTES = 1 << 30;
+  /** The most that a compressed metadata file may expand to. */
+  private static final int MAX_BYTES = 1 << 30;
 
   private final ObjectNode root = Json.object();
   private final Draft draft = new Draft();
@@ -76,8 +76,7 @@ public final class MetadataReader {
     }
   }
 
-  /** Refuses a file past {@link #MAX_BYTES}. */
-  public static void checkLength(long length) {
+  private static void checkLength(long length) {
     if (length > MAX_BYTES) {
       throw SeracException.unsupported(
           "The table's metadata is larger than %d bytes. Expire snapshots with the engine that wrote it.",

@@ -221,6 +221,22 @@ class ConflictTest extends InMemory {
   }
 
   @Test
+  void twoRewritesOfOneDeleteFileDoNotBothLand() {
+    Table start = commit(create(2), Operation.append(START));
+    List<ContentFile> old = List.of(deletes(2, "deletes-x", START.get(0)));
+    Table table = commit(start, Step.VECTOR_DELETE.plan(start, 1, SNAPSHOT, "x"));
+    Table won =
+        commit(table, Operation.rewrite(head(table), old, List.of(deletes(2, "y", START.get(0)))));
+    assertFails(
+            CONFLICT,
+            () ->
+                commit(
+                    table,
+                    Operation.rewrite(head(table), old, List.of(deletes(2, "z", START.get(0))))))
+        .withMessageContaining("snapshot " + head(won).id());
+  }
+
+  @Test
   void anUpgradeMeanwhileRefusesPositionDeleteFilesButNotData() {
     Table table = commit(create(2), Operation.append(START));
     COMMITTER.alter(table, now -> Changes.properties(now, Map.of("format-version", "3"), Set.of()));
