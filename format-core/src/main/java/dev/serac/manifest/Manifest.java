@@ -72,7 +72,7 @@ public final class Manifest implements Containers {
     return columns.status(row);
   }
 
-  public boolean isLive(int row) {
+  private boolean isLive(int row) {
     return status(row) != Status.DELETED;
   }
 

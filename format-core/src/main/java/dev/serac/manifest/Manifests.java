@@ -60,10 +60,6 @@ public final class Manifests implements Serializable {
     ManifestCache.clear();
   }
 
-  public Storage storage() {
-    return storage;
-  }
-
   public PartitionSpec spec(ManifestFile file) {
     return ofSpec(specs, file);
   }

@@ -14,7 +14,7 @@ import dev.serac.metadata.TableMetadata;
 import dev.serac.schema.Bytes;
 import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
-import dev.serac.storage.Workers;
+import dev.serac.storage.CopyingWorkers;
 import dev.serac.vector.Batch;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,8 +51,7 @@ class MetadataTableTest {
     TableMetadata table = apache.metadata();
     Snapshot snapshot = table.currentSnapshot().orElse(null);
     return kind.plan(
-        new Inspection(table, STORAGE, snapshot, projection, filter, bytes -> Workers.LOCAL),
-        cores);
+        new Inspection(table, STORAGE, snapshot, projection, filter, CopyingWorkers.ALWAYS), cores);
   }
 
   /** One top-level column of the matching rows, read as an executor would. */

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -30,7 +29,6 @@ import java.util.stream.Collectors;
  */
 public final class SmallTable {
   public static final Storage STORAGE = new LocalStorage();
-  public static final LongFunction<Workers> LOCAL = bytes -> Workers.LOCAL;
 
   private Table table;
 
@@ -94,7 +92,7 @@ public final class SmallTable {
   }
 
   public Set<String> reachable() {
-    return new Reachable(latest().metadata(), STORAGE, LOCAL)
+    return new Reachable(latest().metadata(), STORAGE, bytes -> Workers.LOCAL)
         .all().stream().map(Reachable.Need::path).collect(Collectors.toSet());
   }
 }

@@ -14,16 +14,13 @@ import dev.serac.manifest.RandomHistory;
 import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.schema.Values;
-import dev.serac.storage.Workers;
-import java.io.Serializable;
+import dev.serac.storage.CopyingWorkers;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.commons.lang3.SerializationUtils;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
@@ -247,24 +244,8 @@ class ScanTest {
     TableMetadata metadata = apache.metadata();
     Snapshot snapshot = metadata.currentSnapshot().orElseThrow();
     Manifests manifests = apache.manifests();
-    Workers remote =
-        new Workers() {
-          @Override
-          public <T, R> List<R> shuffle(
-              List<T> items,
-              Step<T, Iterator<Piece>> scatter,
-              int tasks,
-              Step<Iterator<Piece>, R> gather) {
-            throw new AssertionError("Planning needs no shuffle.");
-          }
 
-          @Override
-          public <T, R> List<R> map(List<T> items, Step<T, R> step) {
-            return items.stream().map(item -> copy(copy(step).apply(copy(item)))).toList();
-          }
-        };
-
-    ScanPlan plan = apache.scan().plan(bytes -> remote);
+    ScanPlan plan = apache.scan().plan(CopyingWorkers.ALWAYS);
 
     assertThat(Descriptions.of(plan)).isEqualTo(Descriptions.of(apache.scan().plan()));
     assertThat(plan.files()).allMatch(file -> file.file().metrics().columns().isEmpty());
@@ -275,10 +256,5 @@ class ScanTest {
                 .filter(entry -> entry.isLive() && entry.file().isData())
                 .map(entry -> entry.file().path())
                 .toList());
-  }
-
-  @SuppressWarnings("unchecked")
-  private static <T> T copy(T value) {
-    return (T) SerializationUtils.clone((Serializable) value);
   }
 }

@@ -1,6 +1,5 @@
 package dev.serac.maintain.expire;
 
-import static dev.serac.maintain.SmallTable.LOCAL;
 import static dev.serac.maintain.SmallTable.STORAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -24,6 +23,7 @@ import dev.serac.metadata.Ref;
 import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.partition.Partition;
+import dev.serac.storage.CopyingWorkers;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,7 +54,7 @@ class ExpiryTest {
   }
 
   private Expiry.Result expire(Retention retention) {
-    return new Expiry(table.latest(), retention, LOCAL).run(false);
+    return new Expiry(table.latest(), retention, CopyingWorkers.ALWAYS).run(false);
   }
 
   private static Retention only(Snapshot... snapshots) {
@@ -127,7 +127,8 @@ class ExpiryTest {
                 new PartitionStatisticsFile(first.id(), table.touch("metadata/stats"), 100))));
     Set<String> before = table.stored();
 
-    Expiry.Result preview = new Expiry(table.latest(), ALL_BUT_HEADS, LOCAL).run(true);
+    Expiry.Result preview =
+        new Expiry(table.latest(), ALL_BUT_HEADS, CopyingWorkers.ALWAYS).run(true);
 
     assertThat(table.stored()).isEqualTo(before);
     assertThat(preview.files())
@@ -251,7 +252,7 @@ class ExpiryTest {
     ContentFile file = file(0);
     Snapshot first = table.append(file);
     table.deletePartition(0);
-    Expiry planned = new Expiry(table.latest(), ALL_BUT_HEADS, LOCAL);
+    Expiry planned = new Expiry(table.latest(), ALL_BUT_HEADS, CopyingWorkers.ALWAYS);
     table.alter(List.of(new Change.SetRef("late", Ref.tag(first.id()))));
 
     assertThat(planned.run(false).files()).isEmpty();

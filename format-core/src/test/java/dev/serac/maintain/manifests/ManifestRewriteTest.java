@@ -1,6 +1,5 @@
 package dev.serac.maintain.manifests;
 
-import static dev.serac.maintain.SmallTable.LOCAL;
 import static dev.serac.maintain.SmallTable.STORAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import dev.serac.maintain.SmallTable;
 import dev.serac.manifest.ContentFile;
 import dev.serac.manifest.ManifestEntry;
 import dev.serac.scan.Scan;
+import dev.serac.storage.CopyingWorkers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -38,7 +38,7 @@ class ManifestRewriteTest {
   }
 
   private ManifestRewrite rewrite() {
-    return new ManifestRewrite(table.latest(), 0, LOCAL);
+    return new ManifestRewrite(table.latest(), 0, CopyingWorkers.ALWAYS);
   }
 
   private List<ManifestEntry> entries() {

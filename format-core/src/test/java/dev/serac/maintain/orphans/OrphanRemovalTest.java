@@ -1,6 +1,5 @@
 package dev.serac.maintain.orphans;
 
-import static dev.serac.maintain.SmallTable.LOCAL;
 import static dev.serac.maintain.SmallTable.STORAGE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import dev.serac.maintain.orphans.OrphanSearch.Mismatch;
 import dev.serac.manifest.Manifests;
 import dev.serac.metadata.MetadataWriter;
 import dev.serac.metadata.Snapshot;
+import dev.serac.storage.CopyingWorkers;
 import dev.serac.storage.FileInfo;
 import java.io.File;
 import java.io.IOException;
@@ -39,7 +39,7 @@ class OrphanRemovalTest {
   }
 
   private List<String> remove(OrphanSearch search) {
-    return new OrphanRemoval(table.latest(), search, LOCAL)
+    return new OrphanRemoval(table.latest(), search, CopyingWorkers.ALWAYS)
         .run(false).stream().map(FileInfo::path).toList();
   }
 
@@ -61,7 +61,8 @@ class OrphanRemovalTest {
     String namesake = table.touch("data/p=1/b");
     table.touch("metadata/unfinished.metadata.json");
 
-    assertThat(new OrphanRemoval(table.latest(), ANY_AGE, LOCAL).run(true)).hasSize(6);
+    assertThat(new OrphanRemoval(table.latest(), ANY_AGE, CopyingWorkers.ALWAYS).run(true))
+        .hasSize(6);
     assertThat(remove(ANY_AGE)).hasSize(6).contains(orphan, namesake);
     assertThat(table.stored()).isEqualTo(table.reachable());
     assertThat(new File(table.location(), "metadata/version-hint.text")).exists();
@@ -80,7 +81,7 @@ class OrphanRemovalTest {
     Table stale = table.latest();
     append(orphan);
 
-    assertThat(new OrphanRemoval(stale, ANY_AGE, LOCAL).run(false)).isEmpty();
+    assertThat(new OrphanRemoval(stale, ANY_AGE, CopyingWorkers.ALWAYS).run(false)).isEmpty();
   }
 
   @Test
@@ -118,7 +119,7 @@ class OrphanRemovalTest {
   private List<FileInfo> preview(FileInfo file, Map<String, String> authorities, Mismatch mode) {
     OrphanSearch search =
         new OrphanSearch(1, "/t", List.of(file), false, Map.of(), authorities, mode);
-    return new OrphanRemoval(table.latest(), search, LOCAL).run(true);
+    return new OrphanRemoval(table.latest(), search, CopyingWorkers.ALWAYS).run(true);
   }
 
   @Test

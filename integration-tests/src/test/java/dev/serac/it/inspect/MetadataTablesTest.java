@@ -79,6 +79,14 @@ class MetadataTablesTest extends SparkTest {
   }
 
   @Test
+  void executorsPlanTheSameScanAsTheDriver() {
+    withConf(
+        "spark.sql.iceberg.data-planning-mode",
+        "distributed",
+        () -> assertSameAnswer("SELECT id FROM %s WHERE id > 1", table));
+  }
+
+  @Test
   void selectsOneFieldOfThePartitionSummaries() {
     assertThat(
             rows(
