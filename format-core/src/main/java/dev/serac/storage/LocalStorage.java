@@ -25,6 +25,7 @@ import java.util.UUID;
 /** The local disk, for plain paths and {@code file:} URIs. Finished files survive a power cut. */
 public record LocalStorage() implements Storage {
   private static final String SCHEME = "file:";
+  private static final String LOCAL_HOST = "//localhost";
 
   /** Channels copy heap bytes through a per-thread native buffer as large as the largest call. */
   private static final int MAX_TRANSFER = 1 << 20;
@@ -172,6 +173,10 @@ public record LocalStorage() implements Storage {
     }
   }
 
+  private static String withoutHost(String path) {
+    return path.startsWith(LOCAL_HOST + "/") ? path.substring(LOCAL_HOST.length()) : path;
+  }
+
   private interface Call<T> {
     T on(Path file) throws IOException;
   }
@@ -180,7 +185,8 @@ public record LocalStorage() implements Storage {
     // As in Hadoop, what follows the scheme is a plain path: "%20" is three characters of a name.
     boolean uri = path.regionMatches(true, 0, SCHEME, 0, SCHEME.length());
     try {
-      return call.on(Path.of(uri ? path.substring(SCHEME.length()) : path).toAbsolutePath());
+      return call.on(
+          Path.of(uri ? withoutHost(path.substring(SCHEME.length())) : path).toAbsolutePath());
     } catch (IOException e) {
       throw Locations.failure(action, path, e);
     }

@@ -1,9 +1,9 @@
 package dev.serac.storage;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -23,7 +23,7 @@ public final class RemoteInput implements InputFile {
   private static final int READ_AHEAD = 64 << 10;
   private static final int MAX_GAP = 512 << 10;
   private static final int MAX_REQUEST = 8 << 20;
-  private static final int MAX_AHEAD = 32 << 20;
+  private static final int MAX_AHEAD = 16 << 20;
 
   /** Where the bytes come from. Several threads may fetch at once. */
   public interface Source {
@@ -39,8 +39,10 @@ public final class RemoteInput implements InputFile {
   private final long tailStart;
 
   private final TreeMap<Long, Block> announced = new TreeMap<>();
-  private final Deque<Block> waiting = new ArrayDeque<>();
-  private long bytesAhead;
+
+  /** From the start to the end of what is left of each announced range. */
+  private final TreeMap<Long, Long> unread = new TreeMap<>();
+
   private @Nullable Block tail;
   private @Nullable Block recent;
 
@@ -94,17 +96,38 @@ public final class RemoteInput implements InputFile {
   }
 
   private int readAnnounced(Block block, long position, byte[] target, int offset, int count) {
-    if (waiting.remove(block)) {
-      bytesAhead += block.size();
+    if (block.bytes == null) {
+      fetchAhead(announced.tailMap(block.start, false).values());
     }
     int copied = block.copy(position, target, offset, count);
-    block.unread -= copied;
-    if (block.unread <= 0) {
-      announced.remove(block.start);
-      bytesAhead -= block.size();
-      fetchAhead();
-    }
+    pass(position, position + copied);
     return copied;
+  }
+
+  /** A range is read forwards, so all of it up to the end of a read is done with, read or not. */
+  private void pass(long start, long end) {
+    for (Map.Entry<Long, Long> range = unread.floorEntry(end - 1);
+        range != null && range.getValue() > start;
+        range = unread.floorEntry(end - 1)) {
+      unread.remove(range.getKey());
+      if (range.getValue() > end) {
+        unread.put(end, range.getValue());
+      }
+      release(range.getKey(), Math.min(end, range.getValue()));
+    }
+  }
+
+  /** Drops the blocks, among those that hold some bytes, of which nothing more is wanted. */
+  private void release(long start, long end) {
+    Iterator<Block> blocks = announced.subMap(announced.floorKey(start), end).values().iterator();
+    while (blocks.hasNext()) {
+      Block block = blocks.next();
+      Map.Entry<Long, Long> wanted = unread.lowerEntry(block.end);
+      if (wanted == null || wanted.getValue() <= block.start) {
+        block.cancel();
+        blocks.remove();
+      }
+    }
   }
 
   @Override
@@ -116,41 +139,44 @@ public final class RemoteInput implements InputFile {
     for (Range range : sorted) {
       announce(Math.max(0, range.offset()), Math.min(range.end(), limit));
     }
-    fetchAhead();
+    fetchAhead(announced.values());
   }
 
   private void announce(long start, long end) {
-    Block last = waiting.peekLast();
+    Block last = announced.isEmpty() ? null : announced.lastEntry().getValue();
     long from = last == null ? start : Math.max(start, last.end);
+    if (from < end) {
+      unread.put(from, end);
+    }
     while (from < end) {
       if (last == null || from - last.end > MAX_GAP || from - last.start >= MAX_REQUEST) {
         last = new Block(from, from);
         announced.put(from, last);
-        waiting.add(last);
       }
       last.end = Math.min(end, last.start + MAX_REQUEST);
-      last.unread += last.end - from;
       from = last.end;
     }
   }
 
-  private void fetchAhead() {
-    while (bytesAhead < MAX_AHEAD && !waiting.isEmpty()) {
-      Block next = waiting.remove();
-      next.transfer = Transfers.start(next::fetch);
-      bytesAhead += next.size();
+  /**
+   * Looks ahead from each place that is being read, as when a reader takes turns among columns. So
+   * a range that is never read holds up no other.
+   */
+  private void fetchAhead(Collection<Block> following) {
+    long ahead = 0;
+    for (Iterator<Block> blocks = following.iterator(); ahead < MAX_AHEAD && blocks.hasNext(); ) {
+      Block next = blocks.next();
+      if (next.transfer == null && next.bytes == null) {
+        next.transfer = Transfers.start(next::fetch);
+      }
+      ahead += next.size();
     }
   }
 
   private void forgetAnnounced() {
-    for (Block block : announced.values()) {
-      if (block.transfer != null) {
-        block.transfer.cancel(false);
-      }
-    }
+    announced.values().forEach(Block::cancel);
     announced.clear();
-    waiting.clear();
-    bytesAhead = 0;
+    unread.clear();
   }
 
   @Override
@@ -164,9 +190,6 @@ public final class RemoteInput implements InputFile {
     final long start;
     long end;
 
-    /** Announced bytes not yet read. The block is dropped when none is left. */
-    long unread;
-
     @Nullable Future<byte[]> transfer;
     byte @Nullable [] bytes;
 
@@ -177,6 +200,12 @@ public final class RemoteInput implements InputFile {
 
     int size() {
       return (int) (end - start);
+    }
+
+    void cancel() {
+      if (transfer != null) {
+        transfer.cancel(false);
+      }
     }
 
     byte[] fetch() {

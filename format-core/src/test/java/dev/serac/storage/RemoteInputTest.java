@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.serac.storage.InputFile.Range;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -74,6 +76,34 @@ class RemoteInputTest {
     assertThat(requests)
         .containsExactlyInAnyOrder(
             new Range(100, 200_000), new Range(5 * MB, 8 * MB), new Range(13 * MB, 2 * MB));
+  }
+
+  @Test
+  void rangesThatAreSkippedAreNotAllFetchedAndHoldUpNoOther() {
+    Map<Long, Thread> fetchers = new ConcurrentHashMap<>();
+    long second = 200L * MB;
+    try (InputFile file =
+        new RemoteInput(
+            "s3://b/f",
+            2 * second,
+            (position, target, offset, count) -> fetchers.put(position, Thread.currentThread()))) {
+      file.prefetch(List.of(new Range(0, second), new Range(second, 16 * MB)));
+      file.read(second, 10);
+      file.read(second + 8 * MB, 10);
+    }
+    assertThat(fetchers.get(second + 8 * MB)).isNotNull().isNotSameAs(Thread.currentThread());
+    assertThat(fetchers.keySet()).isSubsetOf(0L, 8L * MB, second, second + 8 * MB);
+  }
+
+  @Test
+  void bytesThatAReaderHasPassedAreLetGo() {
+    try (InputFile file = open(20 * MB)) {
+      file.prefetch(List.of(new Range(0, 10 * MB)));
+      check(file, new Range(0, 10));
+      check(file, new Range(9 * MB, 10));
+      check(file, new Range(0, 10));
+    }
+    assertThat(requests).filteredOn(request -> request.offset() == 0).hasSize(2);
   }
 
   @Test

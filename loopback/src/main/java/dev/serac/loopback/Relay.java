@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -21,7 +22,15 @@ public final class Relay {
   private static final Pattern HTTP_HEAD =
       Pattern.compile("(?s)(GET|HEAD|PUT|POST|DELETE) \\S+ HTTP/1\\.1\r\n.*?\r\n\r\n");
 
-  private record Loss(Pattern request, boolean delivered) {}
+  private record Loss(Pattern request, AtomicInteger toSpare, boolean delivered) {
+    Loss(String regex, int toSpare, boolean delivered) {
+      this(Pattern.compile(regex, Pattern.DOTALL), new AtomicInteger(toSpare), delivered);
+    }
+
+    boolean strikes(String text) {
+      return request.matcher(text).find() && toSpare.getAndDecrement() == 0;
+    }
+  }
 
   private final ServerSocket listener = Program.listen();
   private final int serverPort;
@@ -60,12 +69,17 @@ public final class Relay {
 
   /** Lets the next matching request through, and hangs up when the server answers it. */
   public void loseReplyTo(String regex) {
-    nextLoss.set(new Loss(Pattern.compile(regex, Pattern.DOTALL), true));
+    loseReplyTo(regex, 0);
+  }
+
+  /** The same, after sparing some matching requests. */
+  public void loseReplyTo(String regex, int spared) {
+    nextLoss.set(new Loss(regex, spared, true));
   }
 
   /** Hangs up in place of passing on the next matching request. */
   public void loseRequest(String regex) {
-    nextLoss.set(new Loss(Pattern.compile(regex, Pattern.DOTALL), false));
+    nextLoss.set(new Loss(regex, 0, false));
   }
 
   /** Whether the loss that was last asked for has happened. */
@@ -124,9 +138,8 @@ public final class Relay {
             Thread.sleep(delay.toMillis());
           }
           Loss loss = nextLoss.get();
-          if (loss != null
-              && loss.request.matcher(text).find()
-              && nextLoss.compareAndSet(loss, null)) {
+          if (loss != null && loss.strikes(text)) {
+            nextLoss.set(null);
             if (!loss.delivered) {
               return;
             }

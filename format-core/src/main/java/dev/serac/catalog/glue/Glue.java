@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
@@ -20,6 +21,7 @@ import software.amazon.awssdk.services.glue.model.EntityNotFoundException;
 import software.amazon.awssdk.services.glue.model.OperationTimeoutException;
 import software.amazon.awssdk.services.glue.model.Table;
 import software.amazon.awssdk.services.glue.model.TableInput;
+import software.amazon.awssdk.services.glue.model.UpdateTableRequest;
 
 /** The calls to one Glue catalog. One that creates or updates a table is never sent twice. */
 final class Glue implements AutoCloseable {
@@ -66,7 +68,8 @@ final class Glue implements AutoCloseable {
   boolean create(DatabaseInput database) {
     return change(
         "create database " + database.name(),
-        glue -> glue.createDatabase(request -> request.catalogId(id).databaseInput(database)));
+        glue -> glue.createDatabase(request -> request.catalogId(id).databaseInput(database)),
+        AlreadyExistsException.class::isInstance);
   }
 
   void update(DatabaseInput database) {
@@ -114,23 +117,25 @@ final class Glue implements AutoCloseable {
                         .catalogId(id)
                         .databaseName(database)
                         .tableInput(table)
-                        .overrideConfiguration(ONCE)));
+                        .overrideConfiguration(ONCE)),
+        AlreadyExistsException.class::isInstance);
   }
 
-  /** Returns false if the entry has changed since it was read. */
+  /** Returns false if the entry has changed since it was read, or Glue is too busy to look. */
   boolean update(Table read, TableInput next) {
+    UpdateTableRequest request =
+        UpdateTableRequest.builder()
+            .catalogId(id)
+            .databaseName(read.databaseName())
+            .tableInput(next)
+            .versionId(read.versionId())
+            .skipArchive(skipsArchive)
+            .overrideConfiguration(ONCE)
+            .build();
     return change(
         "commit to " + read.databaseName() + "." + read.name(),
-        glue ->
-            glue.updateTable(
-                request ->
-                    request
-                        .catalogId(id)
-                        .databaseName(read.databaseName())
-                        .tableInput(next)
-                        .versionId(read.versionId())
-                        .skipArchive(skipsArchive)
-                        .overrideConfiguration(ONCE)));
+        glue -> glue.updateTable(request),
+        e -> e instanceof ConcurrentModificationException || e.isThrottlingException());
   }
 
   boolean delete(String database, String table) {
@@ -154,15 +159,19 @@ final class Glue implements AutoCloseable {
         });
   }
 
-  private boolean change(String action, Consumer<GlueClient> request) {
+  private boolean change(
+      String action, Consumer<GlueClient> request, Predicate<AwsServiceException> lost) {
     return call(
         action,
         glue -> {
           try {
             request.accept(glue);
             return true;
-          } catch (AlreadyExistsException | ConcurrentModificationException lost) {
-            return false;
+          } catch (AwsServiceException e) {
+            if (lost.test(e)) {
+              return false;
+            }
+            throw e;
           }
         });
   }

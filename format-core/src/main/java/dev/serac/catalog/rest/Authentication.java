@@ -22,7 +22,7 @@ interface Authentication {
     return false;
   }
 
-  /** Settings that have changed since the start, and that another JVM needs to act as this one. */
+  /** What has been learnt since the start: secrets to hide, which another JVM may also need. */
   default Map<String, String> state() {
     return Map.of();
   }

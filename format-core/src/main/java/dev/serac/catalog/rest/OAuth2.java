@@ -94,8 +94,8 @@ final class OAuth2 implements Authentication {
   }
 
   @Override
-  public Map<String, String> state() {
-    return credential.isPresent() ? Map.of() : Map.of(TOKEN, currentToken());
+  public synchronized Map<String, String> state() {
+    return token == null ? Map.of() : Map.of(TOKEN, token);
   }
 
   private String fetch() {

@@ -256,7 +256,7 @@ public final class RestCatalog implements Catalog {
       return new Outcome.Unknown(failure);
     }
     if (reply.status() == Reply.CONFLICT
-        || reply.status() == Reply.TOO_MANY_REQUESTS
+        || (reply.status() == Reply.TOO_MANY_REQUESTS && proposal.base() != null)
         || (failure.kind() == SeracException.Kind.INVALID_INPUT && hasMovedOn(proposal))) {
       return new Outcome.Rejected();
     }

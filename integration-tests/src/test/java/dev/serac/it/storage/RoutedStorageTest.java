@@ -55,7 +55,7 @@ class RoutedStorageTest {
   @Test
   void withoutTheSdkOnlyS3PathsFailAndNameTheRemedy(@TempDir Path folder) {
     Storage storage = open(Map.of("io-impl", "org.apache.iceberg.aws.s3.S3FileIO"));
-    storage.write("FILE://" + folder + "/f", new byte[3]);
+    storage.write("FILE://localhost" + folder + "/f", new byte[3]);
 
     assertThat(folder.resolve("f")).hasSize(3);
     assertThatThrownBy(() -> storage.readAll("s3://bucket/key", 1))

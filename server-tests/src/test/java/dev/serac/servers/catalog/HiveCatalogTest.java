@@ -85,6 +85,16 @@ class HiveCatalogTest extends SharedCatalogContract {
   }
 
   @Test
+  void aWriteUnderALockThatMayHaveTimedOutIsCheckedByLooking() throws TException {
+    Table table = catalog().create(name, definition(2));
+    Servers.metastore().loseReplyTo("heartbeat", 1);
+
+    assertThat(append(table, data("a", 1)).metadata().snapshots()).hasSize(1);
+    assertThat(Servers.metastore().hasLost()).isTrue();
+    assertThat(locks()).isEmpty();
+  }
+
+  @Test
   void aCommitWaitsForAnotherWritersLockAndThenGivesUp() throws TException {
     Table table =
         openWith(Map.of("hadoop.iceberg.hive.lock-timeout-ms", "1")).create(name, definition(2));

@@ -128,6 +128,11 @@ class RestLoginTest extends RestTest {
 
   @Test
   void noErrorQuotesASecret() {
+    requireTokens("v1/oauth/tokens", 3600);
+    Catalog loggedIn = open("credential", "id:secret");
+    server.useFront((call, catalog) -> Answer.error(403, "ForbiddenException", proof(call)));
+    assertFails(IO, () -> loggedIn.namespaces(List.of())).withMessageNotContaining("token-1");
+
     requireTokens("none", 0);
     assertFails(IO, () -> open("token", "hunter2"))
         .withMessageContainingAll("401", "credential or token")

@@ -9,6 +9,7 @@ import dev.serac.catalog.Table;
 import dev.serac.loopback.Relay;
 import dev.serac.loopback.Seaweed;
 import dev.serac.schema.Json;
+import dev.serac.servers.RestServer;
 import dev.serac.servers.RestServer.Answer;
 import dev.serac.servers.Servers;
 import dev.serac.settings.Settings;
@@ -25,6 +26,7 @@ class VendedCredentialsTest extends RestTest {
   private static final String WAREHOUSE = "s3://" + Seaweed.BUCKET + "/vended";
   private static final Relay S3 = Servers.seaweed().relay();
 
+  private String endpoint = S3.url();
   private volatile Map<String, String> keys = keys(Seaweed.KEY, Long.MAX_VALUE);
 
   VendedCredentialsTest() {
@@ -54,7 +56,7 @@ class VendedCredentialsTest extends RestTest {
     Map<String, String> where =
         Map.of(
             "s3.endpoint",
-            S3.url(),
+            endpoint,
             "s3.path-style-access",
             "true",
             "client.region",
@@ -95,6 +97,25 @@ class VendedCredentialsTest extends RestTest {
   void withoutThatEndpointItLoadsTheTableAgain() {
     checkRenewal(true, List.of());
     assertThat(lastCall().path()).endsWith("/tables/t");
+  }
+
+  @Test
+  void keysThatS3CallsExpiredAreRenewedAtOnce() {
+    try (RestServer s3 = new RestServer(Map.of())) {
+      s3.useFront(
+          (call, unused) ->
+              call.headers().get("Authorization").contains(Seaweed.OTHER_KEY)
+                  ? new Answer(200, "content")
+                  : new Answer(400, "<Error><Code>ExpiredToken</Code></Error>"));
+      endpoint = s3.url();
+      Table table = vendedTable(false, List.of());
+      keys = keys(Seaweed.OTHER_KEY, Long.MAX_VALUE);
+
+      assertThat(table.storage().readAll(WAREHOUSE + "/file", Storage.UNKNOWN_LENGTH))
+          .asString()
+          .isEqualTo("content");
+      assertThat(s3.calls).hasSize(2);
+    }
   }
 
   private void checkRenewal(boolean inConfig, List<String> endpoints) {
