@@ -32,4 +32,18 @@ public record ScanFile(ManifestEntry entry, List<ManifestEntry> deletes, boolean
         file().recordCount()
             - deletes.stream().mapToLong(delete -> delete.file().recordCount()).sum());
   }
+
+  /**
+   * Whether so many delete files apply, or such a share of the rows is dead. Only deletes that name
+   * this file alone tell how many rows they remove from it.
+   */
+  public boolean hasDeletesOver(int deleteFiles, double deadShare) {
+    long dead =
+        deletes.stream()
+            .map(ManifestEntry::file)
+            .filter(delete -> delete.onlyDataFile() != null)
+            .mapToLong(ContentFile::recordCount)
+            .sum();
+    return deletes.size() >= deleteFiles || (dead > 0 && dead >= deadShare * file().recordCount());
+  }
 }

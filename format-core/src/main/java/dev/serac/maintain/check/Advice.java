@@ -7,8 +7,6 @@ import dev.serac.maintain.compact.Compaction;
 import dev.serac.maintain.compact.Rewritten;
 import dev.serac.maintain.expire.Retention;
 import dev.serac.maintain.manifests.ManifestRewrite;
-import dev.serac.manifest.ContentFile;
-import dev.serac.manifest.ManifestEntry;
 import dev.serac.metadata.Change;
 import dev.serac.metadata.Ref;
 import dev.serac.metadata.TableMetadata;
@@ -85,14 +83,7 @@ final class Advice {
   }
 
   private static boolean isBurdened(ScanFile file) {
-    long deleted =
-        file.deletes().stream()
-            .map(ManifestEntry::file)
-            .filter(delete -> delete.onlyDataFile() != null)
-            .mapToLong(ContentFile::recordCount)
-            .sum();
-    return file.deletes().size() >= MANY_DELETE_FILES
-        || (deleted > 0 && deleted >= MANY_DELETED_ROWS * file.file().recordCount());
+    return file.hasDeletesOver(MANY_DELETE_FILES, MANY_DELETED_ROWS);
   }
 
   private void add(Kind kind, String detail, String procedure, String moreArguments) {

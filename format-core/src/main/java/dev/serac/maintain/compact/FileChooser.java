@@ -1,7 +1,5 @@
 package dev.serac.maintain.compact;
 
-import dev.serac.manifest.ContentFile;
-import dev.serac.manifest.ManifestEntry;
 import dev.serac.partition.Partition;
 import dev.serac.scan.ScanFile;
 import java.util.ArrayList;
@@ -103,15 +101,7 @@ final class FileChooser {
     return options.isMisSized(length(file)) || hasManyDeletes(file);
   }
 
-  /** Only deletes that name one file tell how many of its rows are dead. */
   private boolean hasManyDeletes(ScanFile file) {
-    long dead =
-        file.deletes().stream()
-            .map(ManifestEntry::file)
-            .filter(delete -> delete.onlyDataFile() != null)
-            .mapToLong(ContentFile::recordCount)
-            .sum();
-    return file.deletes().size() >= maxDeleteFiles
-        || (dead > 0 && dead >= maxDeleteRatio * file.file().recordCount());
+    return file.hasDeletesOver(maxDeleteFiles, maxDeleteRatio);
   }
 }
