@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 
 /** Reads a procedure's arguments: first any positional ones, then any named ones. */
 final class CallGrammar {
@@ -43,7 +44,7 @@ final class CallGrammar {
     tokens.expect("(");
     if (!tokens.at(0, ")")) {
       do {
-        arguments.put(nextParameter(), tokens.expression());
+        arguments.put(nextParameter(), constant());
       } while (tokens.accept(","));
     }
     if (!tokens.at(0, ")")) {
@@ -79,6 +80,14 @@ final class CallGrammar {
       throw misuse("There are too many arguments.");
     }
     return procedure.parameters().get(arguments.size());
+  }
+
+  private Expression constant() {
+    Expression argument = tokens.expression();
+    if (argument.containsPattern(TreePattern.PLAN_EXPRESSION())) {
+      throw misuse("An argument must be a constant, and cannot hold a subquery.");
+    }
+    return argument;
   }
 
   private RuntimeException misuse(String problem) {
