@@ -67,7 +67,7 @@ final class StatementWorkloads {
 
   /** A statement about the folder that holds the data files of the table {@code events}. */
   private static Step onFiles(String sql) {
-    return session -> query(sql.formatted(session.folder("events").resolve("data"))).run(session);
+    return perform(session -> session.sql(sql.formatted(session.folder("events").resolve("data"))));
   }
 
   private static void alterAndRevert(Session session) {
