@@ -1,6 +1,5 @@
 package dev.serac.data.write;
 
-
 import dev.serac.error.SeracException;
 import dev.serac.format.FileFormat;
 import dev.serac.partition.Partition;
