@@ -25,7 +25,7 @@ record Workload(
     /** Tens of milliseconds, repeated on one table. */
     INSTANT(20, 21),
     /** Tenths of a second, repeated on one table. */
-    BRIEF(5, 5),
+    BRIEF(15, 9),
     /** A second or two, repeated on one table. */
     STEADY(2, 3),
     /** A short change, on a table that is restored before each run. */

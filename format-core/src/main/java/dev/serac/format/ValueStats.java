@@ -114,8 +114,12 @@ public final class ValueStats {
     int min = Integer.MAX_VALUE;
     int max = Integer.MIN_VALUE;
     for (int i = from; i < to; i++) {
-      min = Math.min(min, values[rows[i]]);
-      max = Math.max(max, values[rows[i]]);
+      // A new extreme is rare, so this branch costs less than two dependent updates for each value.
+      int value = values[rows[i]];
+      if (value < min || value > max) {
+        min = Math.min(min, value);
+        max = Math.max(max, value);
+      }
     }
     if (type == Primitive.BOOLEAN) {
       widen(min != 0, max != 0);
