@@ -170,10 +170,7 @@ final class EncodedKeys implements KeySet {
 
     private void appendBytes(byte[] source, int start, int count, boolean signed) {
       int end = start + count;
-      // Files differ in how many sign bytes they pad a decimal with.
-      while (signed && start + 1 < end && source[start] == source[start + 1] >> 7) {
-        start++;
-      }
+      start = signed ? BytesColumn.skipSignPadding(source, start, end) : start;
       int size = end - start;
       reserve(size);
       bytes[length++] = (byte) Math.min(size + 1, LONG_TAG);

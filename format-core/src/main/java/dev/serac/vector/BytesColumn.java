@@ -131,6 +131,14 @@ public final class BytesColumn extends Column {
     return head(data, start + length - kept, kept) >> (Long.SIZE - kept * Byte.SIZE);
   }
 
+  /** Where a decimal starts without the sign bytes that files, each in its way, pad it with. */
+  public static int skipSignPadding(byte[] data, int start, int end) {
+    while (start + 1 < end && data[start] == data[start + 1] >> 7) {
+      start++;
+    }
+    return start;
+  }
+
   /** Orders two values as unsigned bytes or, if {@code signed}, as two's complement numbers. */
   public static int compare(
       byte[] left,

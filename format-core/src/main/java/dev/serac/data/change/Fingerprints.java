@@ -100,10 +100,7 @@ final class Fingerprints {
     byte[] data = column.data();
     int start = column.start(index);
     int end = start + column.length(index);
-    // Files differ in how many sign bytes they pad a decimal with.
-    while (signed && start + 1 < end && data[start] == (data[start + 1] >> 7)) {
-      start++;
-    }
+    start = signed ? BytesColumn.skipSignPadding(data, start, end) : start;
     int length = end - start;
     // The length shares a word with a short value.
     if (length < Long.BYTES) {

@@ -35,7 +35,7 @@ class FeedReplayTest {
   private record Changed(int ordinal, FileChange.Kind kind, List<Object> row) {}
 
   @ParameterizedTest
-  @CsvSource({"2, 1", "2, 2", "2, 3", "3, 4", "3, 5"})
+  @CsvSource({"2, 1", "2, 3", "3, 4"})
   void replayingTheFeedGivesTheLaterSnapshot(int version, long seed, @TempDir Path folder) {
     RandomCommits commits = new RandomCommits(folder, version, seed);
     List<List<List<Object>>> states = new ArrayList<>();

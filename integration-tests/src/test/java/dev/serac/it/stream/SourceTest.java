@@ -98,6 +98,10 @@ class SourceTest extends StreamTest {
       insert(table + ".branch_audit", 2, 3);
       query.processAllAvailable();
       assertThat(ids(seen)).containsExactly(0L, 2L);
+
+      sql("ALTER TABLE %s ADD COLUMN other INT", table);
+      sql("ALTER TABLE %s DROP COLUMN id", table);
+      assertThatThrownBy(query::awaitTermination).hasMessageContaining("Column id");
     } finally {
       query.stop();
     }
@@ -123,6 +127,15 @@ class SourceTest extends StreamTest {
                 .toString())
         .contains("MicroBatchScan")
         .doesNotContain("unread");
+  }
+
+  @Test
+  void aStreamThatIsUsedTwiceGivesEachUseItsOwnColumns() throws Exception {
+    String table = createTable("a INT, b INT");
+    sql("INSERT INTO %s VALUES (1, 2)", table);
+    Dataset<Row> stream = spark.readStream().table(table);
+    Dataset<Row> both = stream.select("a").repartition(2).union(stream.select("b").repartition(2));
+    assertThat(drain(both, checkpoint)).containsExactlyInAnyOrder(1, 2);
   }
 
   /** The table's manifests merge, so that positions have gaps. */
