@@ -17,6 +17,7 @@ import dev.serac.spark.rowlevel.RowChange;
 import dev.serac.spark.write.SeracWriteBuilder;
 import dev.serac.spark.write.SparkCommit;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -157,7 +158,7 @@ public sealed class SeracTable
   }
 
   public MergeTarget asMergeTarget() {
-    return new MergeTarget(changeable(), metadataColumns());
+    return new MergeTarget(changeable(), this);
   }
 
   /** The head of the branch, which a statement both reads and builds on. */
@@ -179,12 +180,14 @@ public sealed class SeracTable
   public boolean canDeleteWhere(Predicate[] predicates) {
     ScanSource source = source(CaseInsensitiveStringMap.empty());
     return SparkFilters.exact(source.schema(), predicates)
-        .filter(
-            filter ->
-                filter == Truth.TRUE
-                    || source.scan().filter(filter).plan().files().stream()
-                        .allMatch(ScanFile::allRowsMatch))
+        .filter(filter -> filter == Truth.TRUE || coversWholeFiles(source, filter))
         .isPresent();
+  }
+
+  /** A filter that matches no file is left to the row-level path, which then commits nothing. */
+  private static boolean coversWholeFiles(ScanSource source, Filter filter) {
+    List<ScanFile> files = source.scan().filter(filter).plan().files();
+    return !files.isEmpty() && files.stream().allMatch(ScanFile::allRowsMatch);
   }
 
   @Override

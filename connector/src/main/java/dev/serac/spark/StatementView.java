@@ -57,6 +57,7 @@ final class StatementView {
   }
 
   private static @Nullable QueryPlanningTracker statement() {
-    return QueryPlanningTracker.get().getOrElse(() -> null);
+    QueryPlanningTracker tracker = QueryPlanningTracker.get().getOrElse(() -> null);
+    return tracker instanceof StepTracker step ? step.statement() : tracker;
   }
 }

@@ -33,6 +33,7 @@ final class Preconditions {
     }
     operation.added().forEach(file -> checkVersion(table, file));
     checkManifests(operation.removedManifests(), operation.addedManifests());
+    Publications.refuseExpired(table, loaded, operation.summary());
     Publications.refuseRepeat(table, operation.branch(), operation.summary());
   }
 

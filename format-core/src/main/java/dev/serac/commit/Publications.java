@@ -3,6 +3,7 @@ package dev.serac.commit;
 import dev.serac.catalog.Table;
 import dev.serac.error.SeracException;
 import dev.serac.metadata.Snapshot;
+import dev.serac.metadata.TableMetadata;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -21,6 +22,20 @@ public final class Publications {
     Map<String, String> summary = new HashMap<>(Map.of(SOURCE_ID, Long.toString(source.id())));
     summary.compute(PUBLISHED_WAP_ID, (key, none) -> source.summary().get(WAP_ID));
     return summary;
+  }
+
+  /** Refuses to repeat a snapshot that has expired since it was read, and its files with it. */
+  static void refuseExpired(Table table, TableMetadata loaded, Map<String, String> summary) {
+    String sourceId = summary.get(SOURCE_ID);
+    if (sourceId != null && has(loaded, sourceId) && !has(table.metadata(), sourceId)) {
+      throw SeracException.conflict(
+          "Cannot publish snapshot %s to %s: it expired meanwhile. Nothing was changed; run its statement again.",
+          sourceId, table);
+    }
+  }
+
+  private static boolean has(TableMetadata table, String snapshotId) {
+    return table.snapshots().stream().anyMatch(one -> snapshotId.equals(Long.toString(one.id())));
   }
 
   /** Refuses a commit with this summary if the branch already has the changes that it repeats. */

@@ -208,7 +208,8 @@ final class SnapshotWriter {
       List<ManifestFile> listed) {
     Map<String, String> summary = new LinkedHashMap<>(operation.summary());
     summary.keySet().removeIf(Summary::isCount);
-    if (operation.kind() == Operation.Kind.REPLACE_PARTITIONS) {
+    // A cherry-pick replaces the partition of each added file, which is wrong for copied rows.
+    if (operation.kind() == Operation.Kind.REPLACE_PARTITIONS && operation.removed().isEmpty()) {
       summary.put("replace-partitions", "true");
     }
     long kept = listed.stream().filter(file -> file.addedSnapshotId() != snapshotId).count();

@@ -140,11 +140,17 @@ public final class SchemaEditor {
    * that it has wider. A required field stays required, and a narrower one fits as it is.
    */
   public SchemaEditor unionByName(StructType incoming) {
-    union(List.of(), incoming);
+    union(List.of(), incoming, false);
     return this;
   }
 
-  private void union(List<String> parent, Type incoming) {
+  /** As {@link #unionByName}, for a writer that casts to the columns which cannot be widened. */
+  public SchemaEditor unionWhereAllowed(StructType incoming) {
+    union(List.of(), incoming, true);
+    return this;
+  }
+
+  private void union(List<String> parent, Type incoming, boolean casts) {
     for (Field field : incoming.children()) {
       List<String> name = new ArrayList<>(parent);
       name.add(field.name());
@@ -155,8 +161,9 @@ public final class SchemaEditor {
       }
       Type type = existing.get().field().type();
       if (type.isNested() && type.kind() == field.type().kind()) {
-        union(name, field.type());
-      } else if (!fits(field.type(), type)) {
+        union(name, field.type(), casts);
+      } else if (!fits(field.type(), type)
+          && (!casts || SchemaRules.widens(type, field.type(), formatVersion))) {
         widen(name, field.type());
       }
     }

@@ -23,6 +23,7 @@ import dev.serac.manifest.ContentFile;
 import dev.serac.metadata.Change;
 import dev.serac.metadata.Changes;
 import dev.serac.metadata.Ref;
+import dev.serac.metadata.Snapshot;
 import dev.serac.partition.Partition;
 import dev.serac.schema.Field;
 import dev.serac.schema.Primitive;
@@ -171,6 +172,19 @@ class ConflictTest extends InMemory {
     COMMITTER.alter(table, now -> List.of(new Change.RemoveSnapshots(Set.of(head(table).id()))));
     assertThat(files(commit(table, Step.COPY_UPDATE.plan(table, 1, SERIALIZABLE, "x"))))
         .containsExactly("b", "data-x");
+  }
+
+  @Test
+  void aStagedSnapshotThatExpiredMeanwhileIsNotPublished() {
+    Table table =
+        commit(
+            append(create(2), data("a", 1)),
+            Operation.append(List.of(data("b", 2))).stageOnly(true));
+    Snapshot staged = table.metadata().snapshots().get(1);
+    COMMITTER.alter(table, now -> List.of(new Change.RemoveSnapshots(Set.of(staged.id()))));
+    Operation.Builder pick =
+        Operation.append(List.of(data("b", 2))).summary(Publications.summary(staged));
+    assertFails(CONFLICT, () -> commit(table, pick)).withMessageContaining("expired");
   }
 
   @Test

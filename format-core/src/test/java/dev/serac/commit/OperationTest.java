@@ -135,6 +135,7 @@ class OperationTest extends InMemory {
         .add(List.of(data("survivors", Partition.of(1, 31), 0)));
     assertThat(files(commit(table, overwrite)))
         .containsExactly("day 2", "hour 30", "hour 31", "survivors");
+    assertThat(head(table.refresh()).summary()).doesNotContainKey("replace-partitions");
   }
 
   @Test

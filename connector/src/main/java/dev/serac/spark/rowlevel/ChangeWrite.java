@@ -9,6 +9,8 @@ import dev.serac.spark.write.ArrangedWrite;
 import dev.serac.spark.write.Arrangement;
 import dev.serac.spark.write.RowWriterFactory;
 import dev.serac.spark.write.WriteOptions;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DeltaBatchWrite;
 import org.apache.spark.sql.connector.write.DeltaWrite;
@@ -17,7 +19,8 @@ import org.apache.spark.sql.connector.write.DeltaWriterFactory;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
-import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 
 /**
  * The write of a {@link RowChange}. New rows are arranged and written as those of an INSERT are.
@@ -51,16 +54,21 @@ final class ChangeWrite implements DeltaWrite, DeltaBatchWrite, ArrangedWrite {
             table.properties().containsKey(mode) ? mode : Arrangement.MODE_PROPERTY);
     this.commit = new ChangeCommit(change, write, info.options());
     WriteSpec sorted = write.withSortOrderId(arrangement.sortOrderId());
-    StructType rowType = info.schema();
-    // An updated row keeps its id. Left out, its last sequence number is inherited from this
-    // commit.
+    // If the statement names a metadata column, Spark puts all of those after the table's own.
+    List<StructField> columns =
+        Stream.of(info.schema().fields()).limit(table.schema().columns().size()).toList();
+    // An updated row keeps its id, and inherits its last sequence number from this commit.
     this.rows =
         change.keepsRowIds()
             ? new RowWriterFactory(
                 sorted.withExtraColumns(ReservedFields.ROW_ID),
-                rowType.add(SparkTypes.toSpark(ReservedFields.ROW_ID)),
+                DataTypes.createStructType(
+                    Stream.concat(
+                            Stream.of(SparkTypes.toSpark(ReservedFields.ROW_ID)), columns.stream())
+                        .toList()),
                 arrangement.clustered())
-            : new RowWriterFactory(sorted, rowType, arrangement.clustered());
+            : new RowWriterFactory(
+                sorted, DataTypes.createStructType(columns), arrangement.clustered());
   }
 
   @Override

@@ -30,7 +30,7 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
   private long rowsUpdated;
 
   /**
-   * With {@code keepsRowIds}, the writer's last column and an update's metadata are {@code
+   * With {@code keepsRowIds}, the writer's first column and an update's metadata are {@code
    * _row_id}.
    */
   ChangeWriter(Supplier<RowWriter> newRows, Handoff.Packer packer, boolean keepsRowIds) {
@@ -65,7 +65,7 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
     if (rows == null) {
       rows = newRows.get();
     }
-    rows.write(keepsRowIds ? withRowId.apply(row, rowId) : row);
+    rows.write(keepsRowIds ? withRowId.apply(rowId, row) : row);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.serac.spark.rowlevel;
 
 import dev.serac.filter.Filter;
-import dev.serac.filter.Truth;
 import dev.serac.schema.Schema;
 import dev.serac.spark.job.JavaSerialized;
 import dev.serac.storage.Handoff;
@@ -27,6 +26,7 @@ public final class MergeSource implements AutoCloseable {
   private final Storage storage;
   private final JavaSparkContext context;
   private final int width;
+  private final int keyCount;
   private final List<Part> parts;
 
   /** What one task read: its rows, and a filter for each key. */
@@ -72,6 +72,7 @@ public final class MergeSource implements AutoCloseable {
     this.storage = gatherer.scratch.storage();
     this.context = JavaSparkContext.fromSparkContext(rows.context());
     this.width = rowType.size();
+    this.keyCount = keys.size();
     this.parts =
         rows
             .mapPartitions(part -> List.of(JavaSerialized.of(gatherer.gather(part))).iterator())
@@ -81,13 +82,10 @@ public final class MergeSource implements AutoCloseable {
             .toList();
   }
 
-  /** Matches every target row that can join a source row. */
+  /** Matches every target row that can join a source row, and without keys all others too. */
   public Filter keyFilter() {
-    if (parts.isEmpty()) {
-      return Truth.FALSE;
-    }
     return Filter.and(
-            IntStream.range(0, parts.get(0).keys.size())
+            IntStream.range(0, keyCount)
                 .mapToObj(key -> Filter.or(parts.stream().map(part -> part.keys.get(key)).toList()))
                 .toList())
         .widenedTo(MAX_KEY_RANGES);

@@ -30,17 +30,17 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 public final class MergeTarget
     implements SupportsRead, SupportsWrite, SupportsRowLevelOperations, SupportsMetadataColumns {
   private final RowChange change;
-  private final MetadataColumn[] metadataColumns;
+  private final SupportsMetadataColumns origin;
   private final boolean restricted;
 
-  public MergeTarget(ScanSource source, MetadataColumn[] metadataColumns) {
-    this(source, metadataColumns, Truth.TRUE, false);
+  public MergeTarget(ScanSource source, SupportsMetadataColumns origin) {
+    this(source, origin, Truth.TRUE, false);
   }
 
   private MergeTarget(
-      ScanSource source, MetadataColumn[] metadataColumns, Filter keys, boolean restricted) {
+      ScanSource source, SupportsMetadataColumns origin, Filter keys, boolean restricted) {
     this.change = new RowChange(source, RowLevelOperation.Command.MERGE, keys);
-    this.metadataColumns = metadataColumns;
+    this.origin = origin;
     this.restricted = restricted;
   }
 
@@ -53,19 +53,24 @@ public final class MergeTarget
             .stage(
                 Changes.schema(
                     before.metadata(),
-                    editor -> editor.unionByName(SparkTypes.fromSpark(columns).struct())));
+                    editor -> editor.unionWhereAllowed(SparkTypes.fromSpark(columns).struct())));
     return new MergeTarget(
         new ScanSource(table, before.snapshot(), table.metadata().schema(), before.branch()),
-        metadataColumns);
+        origin);
   }
 
   /** The part of this target that the source's keys can match. */
   public MergeTarget restrictedTo(Filter keys) {
-    return new MergeTarget(source(), metadataColumns, keys, true);
+    return new MergeTarget(source(), origin, keys, true);
   }
 
   public boolean isRestricted() {
     return restricted;
+  }
+
+  /** The table as queries see it, and as it was before this MERGE added any column. */
+  public SupportsMetadataColumns origin() {
+    return origin;
   }
 
   ScanSource source() {
@@ -90,7 +95,7 @@ public final class MergeTarget
 
   @Override
   public MetadataColumn[] metadataColumns() {
-    return metadataColumns.clone();
+    return origin.metadataColumns();
   }
 
   @Override

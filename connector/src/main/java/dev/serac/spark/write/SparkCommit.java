@@ -101,9 +101,10 @@ public final class SparkCommit {
     return Branches.head(Objects.requireNonNullElse(table.committed(), table.metadata()), branch);
   }
 
-  /** Whether there is something to commit even if no file changes. */
+  /** Whether to commit even if no file changes. An audit publishes by its id or branch later. */
   public boolean hasMoreThanFiles() {
-    return marker != null || !table.staged().isEmpty();
+    boolean makesBranch = !branch.equals(Ref.MAIN) && !table.metadata().refs().containsKey(branch);
+    return marker != null || !table.staged().isEmpty() || stageOnly || makesBranch;
   }
 
   /** An operation with this statement's branch, labels and marker. */

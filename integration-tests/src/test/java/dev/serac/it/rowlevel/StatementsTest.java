@@ -6,15 +6,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.serac.it.SparkTest;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.spark.Spark3Util;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.catalyst.QueryPlanningTracker;
+import org.apache.spark.sql.catalyst.QueryPlanningTrackerCallback;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import scala.Option;
 
 /** The clauses of DELETE, UPDATE and MERGE, and what each leaves in the table. */
 class StatementsTest extends SparkTest {
@@ -276,11 +284,13 @@ class StatementsTest extends SparkTest {
   @Test
   void aCachedTableSeesAMerge() {
     String table = numbers(1, "copy-on-write", 2);
+    String merge =
+        "MERGE INTO %s t USING (SELECT * FROM range(%d)) s ON t.id = s.id WHEN MATCHED THEN DELETE";
     sql("CACHE TABLE %s", table);
-    sql(
-        "MERGE INTO %s t USING (SELECT * FROM range(10)) s ON t.id = s.id WHEN MATCHED THEN DELETE",
-        table);
+    sql(merge, table, 10);
     assertThat(scalar("SELECT count(state) FROM %s", table)).isEqualTo(90L);
+    withConf("spark.sql.iceberg.merge-schema", "true", () -> sql(merge, table, 20));
+    assertThat(scalar("SELECT count(state) FROM %s", table)).isEqualTo(80L);
     sql("UNCACHE TABLE %s", table);
   }
 
@@ -288,9 +298,113 @@ class StatementsTest extends SparkTest {
   void aStatementThatMatchesNothingCommitsNothing() {
     String table = numbers(1, "copy-on-write", 2);
     sql("UPDATE %s SET state = 'new' WHERE id %% 1000 = 999", table);
+    sql("DELETE FROM %s WHERE id = 999", table);
     sql(
         "MERGE INTO %s t USING (SELECT * FROM range(5) WHERE false) s ON t.id = s.id WHEN MATCHED THEN DELETE",
         table);
     assertThat(scalar("SELECT count(*) FROM %s.snapshots", table)).isEqualTo(1L);
+  }
+
+  @Test
+  void anAuditedStatementThatMatchesNothingCanStillBePublished() {
+    String table = createTable("id BIGINT", "TBLPROPERTIES ('write.wap.enabled'=true)");
+    sql("INSERT INTO %s VALUES (1)", table);
+    Runnable update = () -> sql("UPDATE %s SET id = 0 WHERE id = 2", table);
+    withConf("spark.wap.id", "quiet-day", update);
+    withConf("spark.wap.branch", "audit", update);
+    assertThat(column("SELECT summary['wap.id'] FROM %s.snapshots", table)).contains("quiet-day");
+    assertThat(column("SELECT id FROM %s.branch_audit", table)).containsExactly(1L);
+  }
+
+  @Test
+  void anEmptySourceLeavesEveryRowNotMatchedBySource() {
+    String table = numbers(1, "copy-on-write", 2);
+    sql(
+        "MERGE INTO %s t USING %s s ON t.id = s.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED BY SOURCE AND t.id > 0 THEN DELETE",
+        table, createTable("id BIGINT"));
+    assertThat(column("SELECT id FROM %s", table)).containsExactly(0L);
+  }
+
+  @Test
+  void aMergeHasOneCurrentTimeAndIsAnalyzedOnce() {
+    String table = numbers(1, "copy-on-write", 2);
+    List<LogicalPlan> analyzed = new ArrayList<>();
+    QueryPlanningTrackerCallback listener =
+        new QueryPlanningTrackerCallback() {
+          @Override
+          public void analyzed(QueryPlanningTracker tracker, LogicalPlan plan) {
+            analyzed.add(plan);
+          }
+
+          @Override
+          public void readyForExecution(QueryPlanningTracker tracker) {}
+        };
+    spark.sql(
+        "MERGE INTO %s t USING (SELECT 1 AS id, now() AS at) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET state = string(s.at = now())"
+            .formatted(table),
+        new Object[0],
+        new QueryPlanningTracker(Option.apply(listener)));
+    assertThat(scalar("SELECT state FROM %s WHERE id = 1", table)).isEqualTo("true");
+    assertThat(analyzed).hasSize(1);
+  }
+
+  @Test
+  void aCachedSourceIsNotComputedAgain() {
+    String table = numbers(1, "copy-on-write", 2);
+    sql("CACHE TABLE stamped AS SELECT 1 AS id, string(now()) AS state");
+    sql("MERGE INTO %s t USING stamped s ON t.id = s.id WHEN MATCHED THEN UPDATE SET *", table);
+    assertThat(scalar("SELECT state FROM %s WHERE id = 1", table))
+        .isEqualTo(scalar("SELECT state FROM stamped"));
+    spark.catalog().dropTempView("stamped");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void anUpdateCanNameMetadataColumns(int version) {
+    String table = numbers(1, "merge-on-read", version);
+    sql(
+        "MERGE INTO %s t USING (SELECT 7 AS at) s ON t._pos = s.at WHEN MATCHED THEN UPDATE SET state = 'merged'",
+        table);
+    sql("UPDATE %s SET state = string(_pos) WHERE _pos = 5", table);
+    assertThat(rows("SELECT * FROM %s WHERE state <> 'old'", table))
+        .containsExactlyInAnyOrder(row(5L, "5"), row(7L, "merged"));
+  }
+
+  @Test
+  void evolutionCastsWhatItCannotWidenAndTellsFieldsFromColumns() {
+    String table = createTable("id INT, score DOUBLE, point STRUCT<x: INT>");
+    sql("INSERT INTO %s VALUES (1, 0, struct(1))", table);
+    withConf(
+        "spark.sql.iceberg.merge-schema",
+        "true",
+        () ->
+            sql(
+                "WITH s AS (SELECT 1 AS id, 0.5 AS score, 9 AS x) MERGE INTO %s t USING s ON t.id = s.id WHEN MATCHED THEN UPDATE SET score = s.score, point.x = s.x",
+                table));
+    assertThat(rows("SELECT * FROM %s", table)).containsExactly(row(1, 0.5, row(9)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"copy-on-write", "merge-on-read"})
+  void rowsUnderAnEqualityDeleteStayDeleted(String mode) throws Exception {
+    String table = numbers(1, mode, 2);
+    String keys = createTable("id BIGINT");
+    sql("INSERT INTO %s SELECT * FROM range(1, 3, 1, 1)", keys);
+    List<Object> file = rows("SELECT file_path, file_size_in_bytes FROM %s.files", keys).get(0);
+    Spark3Util.loadIcebergTable(spark, apache(table))
+        .newRowDelta()
+        .addDeletes(
+            FileMetadata.deleteFileBuilder(PartitionSpec.unpartitioned())
+                .ofEqualityDeletes(1)
+                .withPath((String) file.get(0))
+                .withFileSizeInBytes((long) file.get(1))
+                .withRecordCount(2)
+                .build())
+        .commit();
+    sql(
+        "MERGE INTO %s t USING (SELECT * FROM range(2, 4)) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET state = 'new' WHEN NOT MATCHED THEN INSERT (id, state) VALUES (s.id, 'back')",
+        table);
+    assertThat(rows("SELECT * FROM %s WHERE id < 4", table))
+        .containsExactlyInAnyOrder(row(0L, "old"), row(2L, "back"), row(3L, "new"));
   }
 }

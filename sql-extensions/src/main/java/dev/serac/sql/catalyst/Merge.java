@@ -1,5 +1,6 @@
 package dev.serac.sql.catalyst;
 
+import dev.serac.spark.StepTracker;
 import dev.serac.spark.rowlevel.MergeSource;
 import dev.serac.spark.rowlevel.MergeTarget;
 import dev.serac.sql.statement.Statement;
@@ -13,15 +14,18 @@ import org.apache.spark.sql.catalyst.analysis.EliminateSubqueryAliases;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.optimizer.ComputeCurrentTime;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
+import org.apache.spark.sql.execution.CacheManager;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import scala.Option;
 import scala.math.BigInt;
 
@@ -37,6 +41,18 @@ record Merge(MergeIntoTable merge, MergeTarget target, QueryPlanningTracker trac
 
   @Override
   public List<Row> run(SparkSession spark, Map<String, Object> arguments) {
+    CacheManager cache = spark.sharedState().cacheManager();
+    // Both steps have one current time, while a cached source keeps the time that it was cached at.
+    LogicalPlan source = cache.useCachedData(merge.sourceTable());
+    LogicalPlan timed =
+        ComputeCurrentTime.apply(
+            merge.withNewChildren(Plans.seq(List.of(merge.targetTable(), source))));
+    runSteps(spark, (MergeIntoTable) timed);
+    refreshCachedData(spark, cache);
+    return List.of();
+  }
+
+  private void runSteps(SparkSession spark, MergeIntoTable merge) {
     List<Attribute> used =
         Plans.list(merge.sourceTable().output()).stream()
             .filter(merge.references()::contains)
@@ -58,16 +74,22 @@ record Merge(MergeIntoTable merge, MergeTarget target, QueryPlanningTracker trac
       LogicalPlan stored = new Project(Plans.seq(used), stored(spark, source, columns));
       execution(spark, merge.withNewChildren(Plans.seq(List.of(pruned, stored)))).commandExecuted();
     }
-    // Spark looked for cached plans on the pruned target, which none of them reads.
-    spark
-        .sharedState()
-        .cacheManager()
-        .recacheByPlan(spark, EliminateSubqueryAliases.apply(merge.targetTable()));
-    return List.of();
+  }
+
+  /** Spark looked for cached plans on the pruned target, which none of them reads. */
+  private void refreshCachedData(SparkSession spark, CacheManager cache) {
+    var named = (DataSourceV2Relation) EliminateSubqueryAliases.apply(merge.targetTable());
+    LogicalPlan queried =
+        DataSourceV2Relation.create(target.origin(), named.catalog(), named.identifier());
+    if (queried.schema().equals(target.schema())) {
+      cache.recacheByPlan(spark, queried);
+    } else {
+      cache.uncacheQuery(spark, queried, true, false);
+    }
   }
 
   private QueryExecution execution(SparkSession spark, LogicalPlan plan) {
-    return new QueryExecution(spark, plan, tracker, CommandExecutionMode.ALL());
+    return new QueryExecution(spark, plan, new StepTracker(tracker), CommandExecutionMode.ALL());
   }
 
   private static LogicalPlan stored(

@@ -82,7 +82,10 @@ public final class MergeEvolution extends Rule<LogicalPlan> {
             .toList();
     StructField[] assigned =
         Stream.of(source.schema().fields())
-            .filter(column -> actions.stream().anyMatch(action -> assigns(action, column.name())))
+            .filter(
+                column ->
+                    actions.stream()
+                        .anyMatch(action -> assigns(action, column.name(), merge.targetTable())))
             .toArray(StructField[]::new);
     LogicalPlan evolved =
         Plans.withTable(merge.targetTable(), target.withColumns(new StructType(assigned)));
@@ -96,7 +99,7 @@ public final class MergeEvolution extends Rule<LogicalPlan> {
   }
 
   /** Whether an action gives a source column to the target column of the same name. */
-  private boolean assigns(MergeAction action, String column) {
+  private boolean assigns(MergeAction action, String column, LogicalPlan target) {
     return action instanceof UpdateStarAction
         || action instanceof InsertStarAction
         || Plans.list(action.children()).stream()
@@ -104,12 +107,22 @@ public final class MergeEvolution extends Rule<LogicalPlan> {
                 child ->
                     child instanceof Assignment set
                         && names(set.key(), column)
+                        && !isNested((UnresolvedAttribute) set.key(), target)
                         && names(set.value(), column));
   }
 
   private boolean names(Expression expression, String column) {
     return expression instanceof UnresolvedAttribute name
         && isSame(name.nameParts().last(), column);
+  }
+
+  /** Whether the parts before the last name a column, as in {@code point.x}, and not the table. */
+  private boolean isNested(UnresolvedAttribute key, LogicalPlan target) {
+    List<String> parts = Plans.list(key.nameParts());
+    return parts.size() > 1
+        && target
+            .resolve(Plans.seq(parts.subList(0, parts.size() - 1)), conf().resolver())
+            .isDefined();
   }
 
   private Seq<MergeAction> expandStars(
