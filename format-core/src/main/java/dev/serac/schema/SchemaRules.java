@@ -48,6 +48,11 @@ public final class SchemaRules {
     if (field.name().isEmpty()) {
       throw SeracException.invalid("The column '%s' has an empty name. Give it one.", path);
     }
+    if (formatVersion < 3 && type == Primitive.UNKNOWN) {
+      throw SeracException.invalid(
+          "Column %s has no type, as a bare NULL has none. Cast it to a type, or set the table property format-version to 3.",
+          path);
+    }
     boolean opaque = WITHOUT_DEFAULTS.contains(type.kind());
     if (formatVersion < 3 && (opaque || type.hasNanoseconds())) {
       throw needsVersion3("type " + type, path, formatVersion);

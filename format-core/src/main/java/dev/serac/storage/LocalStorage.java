@@ -42,6 +42,13 @@ public record LocalStorage() implements Storage {
   }
 
   @Override
+  public String resolve(String path) {
+    return Locations.isRelative(path)
+        ? Path.of(path).toAbsolutePath().normalize().toString()
+        : path;
+  }
+
+  @Override
   public OutputFile create(String path) {
     return call("create", path, file -> new Output(path, file));
   }

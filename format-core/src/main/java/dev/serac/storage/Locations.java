@@ -17,6 +17,11 @@ public final class Locations {
     return hasScheme ? path.substring(0, colon).toLowerCase(Locale.ROOT) : "";
   }
 
+  /** Whether a path means something else from another working directory. */
+  static boolean isRelative(String path) {
+    return !path.startsWith("/") && scheme(path).isEmpty();
+  }
+
   /** The path with a slash at its end. */
   public static String asFolder(String path) {
     return path.endsWith("/") ? path : path + "/";

@@ -87,6 +87,11 @@ public final class RoutedStorage implements Storage {
   }
 
   @Override
+  public String resolve(String path) {
+    return Locations.isRelative(path) ? route(path).resolve(path) : path;
+  }
+
+  @Override
   public OutputFile create(String path) {
     return route(path).create(path);
   }

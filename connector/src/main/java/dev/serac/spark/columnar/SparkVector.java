@@ -4,6 +4,7 @@ import dev.serac.schema.DecimalType;
 import dev.serac.schema.Type;
 import dev.serac.spark.convert.SparkTypes;
 import dev.serac.vector.Column;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarArray;
@@ -13,10 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A view of one column after another. Each subclass has the getters that its types use. */
 abstract class SparkVector extends ColumnVector {
+  private static final int UNCOUNTED = -1;
+
   private final Type stored;
   private @Nullable Column bound;
   private boolean @Nullable [] nulls;
   private int size;
+  private int nullCount;
 
   SparkVector(Type type) {
     super(SparkTypes.toSpark(type));
@@ -43,6 +47,7 @@ abstract class SparkVector extends ColumnVector {
   final void bind(Column column) {
     nulls = column.mayHaveNulls() ? column.nulls() : null;
     size = column.size();
+    nullCount = nulls == null ? 0 : UNCOUNTED;
     bound = column;
     bindValues(column);
   }
@@ -63,13 +68,13 @@ abstract class SparkVector extends ColumnVector {
     return numNulls() > 0;
   }
 
+  /** Counted once, since Spark asks about a batch's elements for each array that it copies. */
   @Override
   public final int numNulls() {
-    int count = 0;
-    for (int row = 0; nulls != null && row < size; row++) {
-      count += nulls[row] ? 1 : 0;
+    if (nullCount == UNCOUNTED) {
+      nullCount = (int) IntStream.range(0, size).filter(this::isNullAt).count();
     }
-    return count;
+    return nullCount;
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.serac.spark.read;
 import dev.serac.format.ColumnMetrics;
 import dev.serac.format.FileFormat;
 import dev.serac.scan.ScanFile;
-import dev.serac.schema.Bytes;
 import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import dev.serac.schema.Values;
@@ -56,11 +55,11 @@ record FileTotals(List<ScanFile> files) {
       if (Long.valueOf(file.file().recordCount()).equals(metrics.nullCount())) {
         continue;
       }
-      Bytes bound = greatest ? metrics.upperBound() : metrics.lowerBound();
-      if (bound == null || !boundsAreValues(column.type(), file, metrics)) {
+      Object value =
+          Values.fromBound(column.type(), greatest ? metrics.upperBound() : metrics.lowerBound());
+      if (value == null || !boundsAreValues(column.type(), file, metrics)) {
         return Optional.empty();
       }
-      Object value = Values.fromBinary(column.type(), bound);
       if (extreme == null || Values.compare(value, extreme) > 0 == greatest) {
         extreme = value;
       }

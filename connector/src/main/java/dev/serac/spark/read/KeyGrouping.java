@@ -40,7 +40,8 @@ record KeyGrouping(TableMetadata table, Schema projection, List<PartitionField> 
             .filter(
                 field ->
                     specs.stream().allMatch(spec -> indexOf(field, spec) >= 0)
-                        && isUsable(field, projection))
+                        && isUsable(field, projection)
+                        && keepsItsType(field, projection, table))
             .toList();
     return new KeyGrouping(table, projection, common);
   }
@@ -53,6 +54,16 @@ record KeyGrouping(TableMetadata table, Schema projection, List<PartitionField> 
         && field.transform() != Plain.VOID
         && !(field.transform() instanceof Truncate)
         && SparkTransforms.isExactInSpark(field.transform(), source);
+  }
+
+  /** Partitions hold values in the newest types, which an old snapshot's columns may not have. */
+  private static boolean keepsItsType(
+      PartitionField field, Schema projection, TableMetadata table) {
+    Type newest = table.allFields().require(field.sourceId()).field().type();
+    return field.derivesFrom(
+        field.sourceId(),
+        projection.require(field.sourceId()).field().type(),
+        field.transform().resultType(newest));
   }
 
   private static int indexOf(PartitionField wanted, List<PartitionField> spec) {

@@ -9,6 +9,7 @@ import dev.serac.schema.Primitive;
 import dev.serac.schema.ReservedFields;
 import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
+import dev.serac.schema.Type;
 import dev.serac.settings.Settings;
 import dev.serac.spark.convert.SparkTransforms;
 import dev.serac.spark.convert.SparkTypes;
@@ -22,6 +23,7 @@ import java.util.stream.Collectors;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.colstats.ColumnStatistics;
+import org.apache.spark.sql.types.DataTypes;
 
 /** Estimates for Spark's optimizer. */
 public record ScanStatistics(
@@ -64,7 +66,7 @@ public record ScanStatistics(
       Selection selection, StructType projection) {
     List<Field> columns =
         projection.fields().stream()
-            .filter(field -> field.type().isOrdered() && !ReservedFields.isReserved(field.id()))
+            .filter(field -> isEstimable(field.type()) && !ReservedFields.isReserved(field.id()))
             .toList();
     // Like the row count, these describe whole files: Spark estimates the filter's effect itself.
     FileTotals totals =
@@ -91,14 +93,16 @@ public record ScanStatistics(
     return statistics;
   }
 
-  /** Spark 3.5 fails on bounds of other types than those that it analyzes itself. */
+  /** Spark 3.5 fails to estimate a comparison on a zoneless timestamp that has any statistic. */
+  private static boolean isEstimable(Type type) {
+    return type.isOrdered() && !SparkTypes.toSpark(type).equals(DataTypes.TimestampNTZType);
+  }
+
+  /** Spark takes a time for a string, and has no use for the bounds of one. */
   private static Optional<Object> bound(FileTotals totals, Field column, boolean greatest) {
-    boolean usable =
-        !List.of(Primitive.TIME, Primitive.TIMESTAMP, Primitive.TIMESTAMP_NS)
-            .contains(column.type());
     return totals
         .extreme(column, greatest)
-        .filter(value -> usable)
+        .filter(value -> column.type() != Primitive.TIME)
         .map(value -> SparkValues.toSpark(column.type(), value));
   }
 

@@ -4,6 +4,7 @@ import dev.serac.data.read.TableRead;
 import dev.serac.format.BatchReader;
 import dev.serac.format.ReadCounters;
 import dev.serac.scan.Split;
+import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -18,6 +19,12 @@ public record TaskReaderFactory(TableRead read) implements ColumnarReaderFactory
     return new SparkBatchReader(
         read.projection(),
         counters,
-        BatchReader.concat(work.task().splits(), (Split split) -> narrowed.open(split, counters)));
+        BatchReader.concat(work.task().splits(), split -> open(narrowed, split, counters)));
+  }
+
+  /** Spark's {@code input_file_name()} gives whichever file the task's thread last announced. */
+  private static BatchReader open(TableRead read, Split split, ReadCounters counters) {
+    InputFileBlockHolder.set(split.file().path(), split.start(), split.length());
+    return read.open(split, counters);
   }
 }

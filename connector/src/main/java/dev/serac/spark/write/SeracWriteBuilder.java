@@ -52,6 +52,7 @@ public final class SeracWriteBuilder implements SupportsOverwriteV2, SupportsDyn
         settings
                 .option("overwrite-mode")
                 .findChoice(OverwriteMode.class)
+                .or(() -> settings.option("partitionOverwriteMode").findChoice(OverwriteMode.class))
                 .orElse(OverwriteMode.STATIC)
             == OverwriteMode.DYNAMIC;
     mode =

@@ -40,7 +40,8 @@ public final class FileCatalog implements Catalog {
 
   public FileCatalog(String name, String warehouse, Storage storage, Settings settings) {
     this.name = name;
-    this.warehouse = withoutTrailingSlash(warehouse);
+    // A table that recorded relative paths could be read from only one working directory.
+    this.warehouse = withoutTrailingSlash(storage.resolve(warehouse));
     this.storage = storage;
     this.settings = settings;
   }
@@ -123,7 +124,7 @@ public final class FileCatalog implements Catalog {
   public Optional<Table> find(TableName table) {
     Optional<TableMetadata> metadata =
         table.namespace().equals(BY_PATH)
-            ? PathTables.load(storage, table.name())
+            ? PathTables.load(storage, folder(table).location())
             : folder(table).load();
     return metadata.map(found -> Table.loaded(this, table, storage, found));
   }
@@ -299,7 +300,7 @@ public final class FileCatalog implements Catalog {
     return new TableFolder(
         storage,
         table.namespace().equals(BY_PATH)
-            ? table.name()
+            ? storage.resolve(table.name())
             : folderOf(table.namespace()) + "/" + Folders.checked(table.name()));
   }
 

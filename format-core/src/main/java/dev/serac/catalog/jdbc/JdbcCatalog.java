@@ -33,16 +33,16 @@ public final class JdbcCatalog extends PointerCatalog {
   private final boolean strict;
   private final boolean hasTypeColumn;
 
-  private JdbcCatalog(String name, Settings settings, Configuration hadoop) {
-    super(name, RoutedStorage.of(settings, hadoop), settings);
-    this.warehouse = Catalogs.warehouse(settings);
+  private JdbcCatalog(String name, Settings settings, RoutedStorage storage) {
+    super(name, storage, settings);
+    this.warehouse = storage.resolve(Catalogs.warehouse(settings));
     this.strict = settings.flag("jdbc.strict-mode", false);
     this.database = new Database(settings);
     this.hasTypeColumn = CatalogTables.prepare(database, settings);
   }
 
   public static Catalog open(String name, Settings settings, Configuration hadoop) {
-    return new JdbcCatalog(name, settings, hadoop);
+    return new JdbcCatalog(name, settings, RoutedStorage.of(settings, hadoop));
   }
 
   /** A namespace as the database holds it. */

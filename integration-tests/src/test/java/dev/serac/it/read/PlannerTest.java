@@ -190,4 +190,40 @@ class PlannerTest extends SparkTest {
                 .getNumPartitions())
         .isEqualTo(4);
   }
+
+  @Test
+  void theOptimizerEstimatesFiltersOnZonelessTimestamps() {
+    String times = createTable("at TIMESTAMP_NTZ");
+    sql("INSERT INTO %s VALUES (TIMESTAMP_NTZ '2020-01-01'), (TIMESTAMP_NTZ '2022-01-01')", times);
+    String join =
+        "SELECT count(*) FROM %1$s a JOIN %1$s b USING (at) WHERE at > TIMESTAMP_NTZ '2021-01-01'";
+    withConf("spark.sql.cbo.enabled", "true", () -> assertThat(scalar(join, times)).isEqualTo(1L));
+  }
+
+  @Test
+  void joinsOnPartitionsFollowPromotionAndNewSpecs() {
+    String keys = createTable("id INT, v STRING", "PARTITIONED BY (id)");
+    sql("INSERT INTO %s VALUES (1, 'a'), (2, 'b'), (NULL, 'n')", keys);
+    sql("ALTER TABLE %s ALTER COLUMN id TYPE BIGINT", keys);
+    sql("ALTER TABLE %s ADD PARTITION FIELD bucket(2, v)", keys);
+    sql("INSERT INTO %s VALUES (2, 'c')", keys);
+    withConf(
+        Map.of(
+            "spark.sql.sources.v2.bucketing.enabled", "true",
+            "spark.sql.sources.v2.bucketing.pushPartValues.enabled", "true",
+            "spark.sql.autoBroadcastJoinThreshold", "-1",
+            "spark.sql.iceberg.planning.preserve-data-grouping", "true"),
+        () -> {
+          String join = "SELECT concat(a.v, b.v) FROM %1$s a JOIN %1$s b ON a.id = b.id";
+          assertThat(column(join, keys)).containsExactlyInAnyOrder("aa", "bb", "bc", "cb", "cc");
+          assertThat(column(join, keys + " VERSION AS OF 1")).containsExactlyInAnyOrder("aa", "bb");
+        });
+  }
+
+  @Test
+  void inputFileNameFollowsATaskFromFileToFile() {
+    assertThat(column("SELECT DISTINCT input_file_name() FROM %s", table))
+        .hasSize(4)
+        .containsExactlyInAnyOrderElementsOf(column("SELECT file_path FROM %s.files", table));
+  }
 }

@@ -392,4 +392,47 @@ class WriteTest extends SparkTest {
       return files.filter(file -> file.toString().endsWith(".parquet")).toList();
     }
   }
+
+  @Test
+  void theFirstDataFrameWriterCreatesAppendsAndOverwritesPartitions() {
+    String table = newTable();
+    sql("VALUES (1, 'a'), (2, 'b') AS v(id, p)")
+        .write()
+        .format("serac")
+        .partitionBy("p")
+        .saveAsTable(table);
+    sql("SELECT 'c' p, 3 id").write().format("serac").mode("append").saveAsTable(table);
+    sql("SELECT 4, 'a'")
+        .write()
+        .mode("overwrite")
+        .option("partitionOverwriteMode", "dynamic")
+        .insertInto(table);
+
+    assertThat(ids(table)).containsExactly(2, 3, 4);
+  }
+
+  @Test
+  void aReplacedTableCanStillBeWrittenUnderItsOldSpec() throws Exception {
+    String table = createTable("id INT, p STRING", "PARTITIONED BY (p)");
+    sql("INSERT INTO %s VALUES (1, 'a')", table);
+
+    sql("SELECT 2 id, 'b' p").writeTo(table).createOrReplace();
+    sql("SELECT 3 id, 'c' p").writeTo(table).option("output-spec-id", "0").append();
+
+    assertThat(rows("SELECT id, _spec_id FROM %s", apache(table)))
+        .containsExactlyInAnyOrder(row(2, 1), row(3, 0));
+  }
+
+  @Test
+  void aTableSavedAtARelativePathRecordsAbsoluteOnes() {
+    Path folder = newFolder();
+    String relative = Path.of("").toAbsolutePath().relativize(folder).toString();
+
+    sql("SELECT 1 id").write().format("serac").save(relative);
+    sql("SELECT 2 id").write().format("serac").mode("append").save(relative);
+
+    assertThat(rows(spark.read().format("serac").load(relative).select("_file")))
+        .hasSize(2)
+        .allSatisfy(row -> assertThat((String) row.get(0)).startsWith(folder + "/data/"));
+  }
 }
