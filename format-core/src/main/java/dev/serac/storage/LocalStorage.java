@@ -11,6 +11,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -194,7 +195,7 @@ public record LocalStorage() implements Storage {
     try {
       return call.on(
           Path.of(uri ? withoutHost(path.substring(SCHEME.length())) : path).toAbsolutePath());
-    } catch (IOException e) {
+    } catch (IOException | InvalidPathException e) {
       throw Locations.failure(action, path, e);
     }
   }

@@ -2,7 +2,6 @@ package dev.serac.storage;
 
 import dev.serac.error.SeracException;
 import java.io.FileNotFoundException;
-import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Locale;
 
@@ -35,7 +34,7 @@ public final class Locations {
     return SeracException.inFile(path, SeracException.corrupt("it ends before offset %d", end));
   }
 
-  static SeracException failure(String action, String path, IOException cause) {
+  static SeracException failure(String action, String path, Exception cause) {
     boolean absent = cause instanceof NoSuchFileException || cause instanceof FileNotFoundException;
     return absent ? missing(action, path).causedBy(cause) : SeracException.io(action, path, cause);
   }

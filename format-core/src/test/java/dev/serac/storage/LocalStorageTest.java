@@ -3,6 +3,7 @@ package dev.serac.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.serac.error.SeracException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -52,5 +53,12 @@ class LocalStorageTest {
       assertThatThrownBy(() -> file.read(2, Integer.MAX_VALUE))
           .hasMessageContainingAll(path, "truncated");
     }
+  }
+
+  @Test
+  void aPathThatTheDiskCannotHoldIsNamed() {
+    assertThatThrownBy(() -> storage.open(folder + "/a\0b", 1))
+        .isInstanceOf(SeracException.class)
+        .hasMessageContaining(folder.toString());
   }
 }
