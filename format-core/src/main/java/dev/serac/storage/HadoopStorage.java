@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.serac.error.SeracException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,7 +17,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocatedFileStatus;
@@ -71,7 +69,8 @@ final class HadoopStorage implements Storage {
   @Override
   public OutputFile create(String path) {
     // The name is unique, and allowing an overwrite spares object stores a check.
-    return call("create", path, (fs, file) -> new Output(path, fs, file, fs.create(file, true)));
+    return call(
+        "create", path, (fs, file) -> new HadoopOutput(path, fs, file, fs.create(file, true)));
   }
 
   @Override
@@ -249,72 +248,6 @@ final class HadoopStorage implements Storage {
           .causedBy(e);
     } catch (IOException e) {
       throw Locations.failure(action, path, e);
-    }
-  }
-
-  private static final class Output extends OutputFile {
-    private final String path;
-    private final FileSystem fs;
-    private final Path file;
-    private final FSDataOutputStream stream;
-    private boolean complete;
-
-    Output(String path, FileSystem fs, Path file, FSDataOutputStream stream) {
-      this.path = path;
-      this.fs = fs;
-      this.file = file;
-      this.stream = stream;
-    }
-
-    @Override
-    public String path() {
-      return path;
-    }
-
-    @Override
-    public long position() {
-      return stream.getPos();
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int length) {
-      try {
-        stream.write(bytes, offset, length);
-      } catch (IOException e) {
-        throw SeracException.io("write", path, e);
-      }
-    }
-
-    @Override
-    public long finish() {
-      try {
-        stream.close();
-        // An interrupted S3A stream closes normally without having uploaded anything.
-        if (Thread.currentThread().isInterrupted()) {
-          throw new InterruptedIOException("interrupted while finishing the file");
-        }
-        complete = true;
-        return position();
-      } catch (IOException e) {
-        throw SeracException.io("write", path, e);
-      }
-    }
-
-    @Override
-    public void close() {
-      if (complete) {
-        return;
-      }
-      try {
-        if (stream.hasCapability("fs.capability.outputstream.abortable")) {
-          stream.abort();
-        } else {
-          stream.close();
-          fs.delete(file, false);
-        }
-      } catch (IOException e) {
-        throw SeracException.io("discard", path, e);
-      }
     }
   }
 }

@@ -1,8 +1,6 @@
 package dev.serac.catalog.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.serac.catalog.Catalog;
 import dev.serac.catalog.Catalogs;
 import dev.serac.catalog.Outcome;
@@ -16,9 +14,6 @@ import dev.serac.metadata.TableMetadata;
 import dev.serac.schema.Json;
 import dev.serac.settings.Settings;
 import dev.serac.storage.FileIoSettings;
-import dev.serac.storage.Grant;
-import dev.serac.storage.RoutedStorage;
-import dev.serac.storage.Storage;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.util.ArrayList;
@@ -33,19 +28,12 @@ import org.apache.hadoop.conf.Configuration;
 
 /** A catalog whose server holds the metadata and applies each commit's changes. */
 public final class RestCatalog implements Catalog {
-  private static final String CREDENTIALS_ENDPOINT =
-      "GET /v1/{prefix}/namespaces/{namespace}/tables/{table}/credentials";
 
   private final String name;
   private final Settings settings;
   private final RestClient client;
   private final Routes routes;
-  private final RoutedStorage storage;
-  private final boolean hasCredentialsEndpoint;
-
-  /** For the tables to which the server gave a token of their own. */
-  private final Cache<TableName, RestClient> tableClients =
-      Caffeine.newBuilder().maximumSize(10_000).build();
+  private final TableAccess access;
 
   private RestCatalog(String name, Settings own, JsonNode config, Configuration hadoop) {
     this.name = name;
@@ -56,9 +44,8 @@ public final class RestCatalog implements Catalog {
             .with(Reply.strings(config.path("overrides")));
     this.client = new RestClient(settings);
     this.routes = new Routes(settings);
-    this.storage = RoutedStorage.of(settings, hadoop);
-    this.hasCredentialsEndpoint =
-        Json.list(config, "endpoints", Json::asText).contains(CREDENTIALS_ENDPOINT);
+    this.access =
+        new TableAccess(settings, client, Json.list(config, "endpoints", Json::asText), hadoop);
   }
 
   public static Catalog open(String name, Settings settings, Configuration hadoop) {
@@ -188,7 +175,7 @@ public final class RestCatalog implements Catalog {
   public Table stageCreate(TableName table, TableDefinition definition) {
     JsonNode reply = requestTable(table, definition, true);
     return Table.toCreate(
-        this, table, access(table, reply), CreateRequest.changes(metadata(reply)));
+        this, table, access.storage(table, reply), CreateRequest.changes(metadata(reply)));
   }
 
   private JsonNode requestTable(TableName table, TableDefinition definition, boolean staged) {
@@ -234,8 +221,7 @@ public final class RestCatalog implements Catalog {
   @Override
   public Outcome swap(Proposal proposal) {
     Table table = proposal.table();
-    RestClient committer =
-        Objects.requireNonNullElse(tableClients.getIfPresent(table.name()), client);
+    RestClient committer = access.clientFor(table.name());
     JsonNode body =
         CommitRequest.of(proposal.base(), proposal.changes())
             .set("identifier", Json.of(table.name()));
@@ -284,37 +270,11 @@ public final class RestCatalog implements Catalog {
   }
 
   private Table loaded(TableName table, JsonNode reply) {
-    return Table.loaded(this, table, access(table, reply), metadata(reply));
+    return Table.loaded(this, table, access.storage(table, reply), metadata(reply));
   }
 
   private static TableMetadata metadata(JsonNode reply) {
     return MetadataReader.read(
         Json.optional(reply, "metadata-location", Json::asText), Json.get(reply, "metadata"));
-  }
-
-  /** Takes up the settings, token and storage credentials that came with a table. */
-  private Storage access(TableName table, JsonNode reply) {
-    Settings config = Vending.config(reply);
-    Settings merged = settings.with(config.values());
-    if (merged.text("scan-planning-mode", "").strip().equalsIgnoreCase("server")) {
-      throw SeracException.unsupported(
-          "Table %s has scan-planning-mode=server, and Serac plans only on the client. Ask the catalog's owner to allow that.",
-          table);
-    }
-    Optional<RestClient> own = config.findText(OAuth2.TOKEN).map(client::withToken);
-    tableClients.asMap().compute(table, (key, old) -> own.orElse(null));
-    List<Grant> grants = Vending.grants(reply);
-    if (grants.isEmpty() || !merged.flag("client.refresh-credentials-enabled", true)) {
-      return config.values().isEmpty() && grants.isEmpty()
-          ? storage
-          : storage.forTable(merged, grants, null);
-    }
-    String endpoint =
-        merged
-            .findText("client.refresh-credentials-endpoint")
-            .orElse(
-                routes.table(table)
-                    + (hasCredentialsEndpoint ? "/credentials" : "?snapshots=refs"));
-    return storage.forTable(merged, grants, new Vending(own.orElse(client).settings(), endpoint));
   }
 }

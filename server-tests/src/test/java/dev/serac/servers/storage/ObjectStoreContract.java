@@ -47,7 +47,7 @@ abstract class ObjectStoreContract extends StorageContract {
 
     assertThatThrownBy(() -> storage.publish(folder + "/second", new byte[] {7}))
         .hasFieldOrPropertyWithValue("kind", SeracException.Kind.IO);
-    assertThat(relay.takeRequests()).hasSize(1);
+    assertThat(relay.takeRequests()).filteredOn(request -> request.contains("/second")).hasSize(1);
     assertThat(storage.readAll(folder + "/second", 1)).containsExactly(7);
   }
 

@@ -35,8 +35,17 @@ public class S3StorageTest extends ObjectStoreContract {
     return open(Seaweed.sdkSettings(relay.url()), overrides);
   }
 
+  /** Leaves out stragglers from uploads that other tests abandoned. */
+  private List<String> requests() {
+    String own = folder.substring(folder.lastIndexOf('/')) + "/";
+    return relay.takeRequests().stream()
+        .filter(
+            request -> request.contains(own) || request.contains("/" + Seaweed.BUCKET + "?delete"))
+        .toList();
+  }
+
   private List<String> methods() {
-    return relay.takeRequests().stream().map(request -> request.split(" ")[0]).toList();
+    return requests().stream().map(request -> request.split(" ")[0]).toList();
   }
 
   @Test
@@ -168,7 +177,7 @@ public class S3StorageTest extends ObjectStoreContract {
             "client.credentials-provider.key",
             Seaweed.OTHER_KEY))
         .write(folder + "/file", new byte[1]);
-    assertThat(relay.takeRequests()).singleElement().asString().contains(Seaweed.OTHER_KEY);
+    assertThat(requests()).singleElement().asString().contains(Seaweed.OTHER_KEY);
   }
 
   @Test

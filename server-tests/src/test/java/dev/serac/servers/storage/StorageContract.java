@@ -64,7 +64,7 @@ abstract class StorageContract {
     List<String> paths =
         List.of(folder + "/a b/c+d%20e", folder + "/p=é%2F日本/x?y#z&", folder + "/top");
     paths.forEach(path -> storage.write(path, new byte[3]));
-    storage.write(folder + "2/sibling", new byte[1]);
+    storage.write(folder + "x/sibling", new byte[1]);
 
     List<String> walked = new ArrayList<>();
     storage.walk(folder, file -> walked.add(file.path()));
