@@ -1,6 +1,7 @@
 package dev.serac.sql;
 
 import dev.serac.spark.Redaction;
+import dev.serac.sql.catalyst.CachedTargets;
 import dev.serac.sql.catalyst.FillOmittedColumns;
 import dev.serac.sql.catalyst.ListPartitionsRule;
 import dev.serac.sql.catalyst.MergeEvolution;
@@ -27,6 +28,7 @@ public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensi
     extensions.injectResolutionRule(spark -> new MergeEvolution());
     extensions.injectPostHocResolutionRule(spark -> new MergeRule());
     extensions.injectPostHocResolutionRule(spark -> new SelfReadingOverwrites());
+    extensions.injectOptimizerRule(spark -> new CachedTargets());
     extensions.injectOptimizerRule(spark -> new TransformCalls.BeforePushdown());
     extensions.injectPreCBORule(spark -> new StreamPushdown());
     extensions.injectColumnar(spark -> new TransformCalls.AfterPushdown());

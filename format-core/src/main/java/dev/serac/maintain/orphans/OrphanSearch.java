@@ -1,5 +1,6 @@
 package dev.serac.maintain.orphans;
 
+import dev.serac.error.SeracException;
 import dev.serac.maintain.Place;
 import dev.serac.storage.FileInfo;
 import java.time.Duration;
@@ -38,6 +39,11 @@ public record OrphanSearch(
   }
 
   public OrphanSearch {
+    // A variable that a job left unset gives these, which stand for a working or root folder.
+    if (location != null && location.matches("[\\s./]*")) {
+      throw SeracException.invalid(
+          "location is '%s'. Name a folder of the table, or leave it out.", location);
+    }
     Map<String, String> schemes = new HashMap<>(Map.of("s3a", "s3", "s3n", "s3"));
     schemes.putAll(oneByOne(equalSchemes));
     equalSchemes = schemes;

@@ -231,6 +231,47 @@ class CompactorTest {
   }
 
   @Test
+  void optionsChooseTheSpecAgeAndGroupsOfNewFiles() {
+    for (int x = 0; x < 4; x++) {
+      table.append(AVRO, points(IntStream.of(x), x));
+    }
+    table.apache().updateSpec().addField("y").commit();
+    compact(
+        table.load(),
+        null,
+        Map.of(
+            "rewrite-all", "true",
+            "output-spec-id", "0",
+            "use-starting-sequence-number", "false",
+            "max-file-group-input-files", "2",
+            "partial-progress.enabled", "true",
+            "partial-progress.max-commits", "1"));
+    assertThat(table.files())
+        .hasSize(2)
+        .allMatch(file -> file.file().partition().specId() == 0)
+        .allMatch(file -> file.entry().dataSequenceNumber() == 5);
+  }
+
+  @Test
+  void theDeleteRatioChoosesFilesAndDanglingDeletesGoOnRequest() {
+    table.apache().updateSpec().addField("y").commit();
+    DataFile data = table.append(AVRO, points(IntStream.range(0, 10), 0));
+    table.commit(table.writeVectors(Map.of(data, List.of(0L))).get(0));
+    assertThat(compact(table.load(), null, Map.of()).files()).isZero();
+    assertThat(compact(table.load(), null, Map.of("delete-ratio-threshold", "0.05")).files())
+        .isEqualTo(1);
+
+    DataFile gone = table.writeData(AVRO, points(IntStream.of(1), 0)).get(0);
+    table.commit(table.writeVectors(Map.of(gone, List.of(0L))).get(0));
+    assertThat(compact(table.load(), null, Map.of()).droppedDeleteFiles()).isZero();
+    assertThat(
+            compact(table.load(), null, Map.of("remove-dangling-deletes", "true"))
+                .droppedDeleteFiles())
+        .isEqualTo(1);
+    assertThat(table.readByApache()).hasSize(9);
+  }
+
+  @Test
   void aWrongRowCountStopsTheCommit() throws IOException {
     DataFile data = table.writeData(AVRO, points(IntStream.of(1, 2), 0)).get(0);
     table

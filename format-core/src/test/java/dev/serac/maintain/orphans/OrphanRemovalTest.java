@@ -69,6 +69,13 @@ class OrphanRemovalTest {
   }
 
   @Test
+  void aLocationThatNamesNoFolderIsRefused() {
+    for (String location : List.of("", " ", "/", "./")) {
+      assertThatThrownBy(() -> in(location)).hasMessageContaining("location is '" + location);
+    }
+  }
+
+  @Test
   void youngFilesStay() {
     assertThat(new File(orphan).setLastModified(1000)).isTrue();
     table.touch("data/in-flight");

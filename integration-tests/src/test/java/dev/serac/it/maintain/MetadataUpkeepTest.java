@@ -123,6 +123,17 @@ class MetadataUpkeepTest extends SparkTest {
     assertApacheIcebergWrites();
   }
 
+  @Test
+  void chosenSnapshotsExpireAlike() throws IOException {
+    Object first = scalar("SELECT min_by(snapshot_id, committed_at) FROM %s.snapshots", table);
+    callBoth(
+        "expire_snapshots(table => '%%s', snapshot_ids => array(%d), clean_expired_metadata => true, max_concurrent_deletes => 2, stream_results => true)"
+            .formatted(first),
+        MetadataUpkeepTest::everything,
+        () -> {});
+    assertThat(column("SELECT snapshot_id FROM %s.snapshots", table)).doesNotContain(first);
+  }
+
   private static File plantOrphan() {
     File orphan = folder(table).resolve("data/p=0/orphan.parquet").toFile();
     Storage storage = new LocalStorage();

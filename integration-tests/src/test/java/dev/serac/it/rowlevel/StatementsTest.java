@@ -282,7 +282,7 @@ class StatementsTest extends SparkTest {
   }
 
   @Test
-  void aCachedTableSeesAMerge() {
+  void aCachedTableSeesEveryChange() {
     String table = numbers(1, "copy-on-write", 2);
     String merge =
         "MERGE INTO %s t USING (SELECT * FROM range(%d)) s ON t.id = s.id WHEN MATCHED THEN DELETE";
@@ -291,6 +291,8 @@ class StatementsTest extends SparkTest {
     assertThat(scalar("SELECT count(state) FROM %s", table)).isEqualTo(90L);
     withConf("spark.sql.iceberg.merge-schema", "true", () -> sql(merge, table, 20));
     assertThat(scalar("SELECT count(state) FROM %s", table)).isEqualTo(80L);
+    sql("DELETE FROM %s WHERE _pos < 5", table);
+    assertThat(scalar("SELECT count(state) FROM %s", table)).isEqualTo(75L);
     sql("UNCACHE TABLE %s", table);
   }
 
