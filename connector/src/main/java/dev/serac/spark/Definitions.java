@@ -2,6 +2,7 @@ package dev.serac.spark;
 
 import dev.serac.error.SeracException;
 import dev.serac.metadata.TableDefinition;
+import dev.serac.metadata.TableProperties;
 import dev.serac.schema.Field;
 import dev.serac.schema.Schema;
 import dev.serac.schema.SchemaEditor;
@@ -49,14 +50,14 @@ public final class Definitions {
 
   private static String shownFormat(Map<String, String> clauses) {
     return ShownProperties.FORMAT_PREFIX
-        + clauses.getOrDefault(ShownProperties.FILE_FORMAT, "parquet");
+        + clauses.getOrDefault(TableProperties.FILE_FORMAT, "parquet");
   }
 
   /** {@code USING orc} makes an Iceberg table whose files are ORC. */
   private static void applyProvider(@Nullable String provider, Map<String, String> properties) {
     String name = provider == null ? "iceberg" : provider.toLowerCase(Locale.ROOT);
     if (List.of("parquet", "orc", "avro").contains(name)) {
-      properties.putIfAbsent(ShownProperties.FILE_FORMAT, name);
+      properties.putIfAbsent(TableProperties.FILE_FORMAT, name);
     } else if (!SeracSource.isProvider(name)) {
       throw SeracException.unsupported(
           "This catalog holds Iceberg tables, and cannot create one USING %s. Write USING iceberg.",

@@ -14,7 +14,6 @@ import org.apache.spark.sql.connector.catalog.TableCatalog;
 final class ShownProperties {
   static final String FORMAT = "format";
   static final String FORMAT_PREFIX = "iceberg/";
-  static final String FILE_FORMAT = "write.format.default";
   static final String CURRENT_SNAPSHOT = "current-snapshot-id";
   static final String SORT_ORDER = "sort-order";
   static final String IDENTIFIER_FIELDS = "identifier-fields";
@@ -25,7 +24,8 @@ final class ShownProperties {
     Map<String, String> shown = new HashMap<>(table.properties());
     shown.put(TableCatalog.PROP_PROVIDER, "iceberg");
     shown.put(TableCatalog.PROP_LOCATION, table.location());
-    shown.put(FORMAT, FORMAT_PREFIX + table.settings().text(FILE_FORMAT, "parquet"));
+    shown.put(
+        FORMAT, FORMAT_PREFIX + table.settings().text(TableProperties.FILE_FORMAT, "parquet"));
     shown.put(TableProperties.FORMAT_VERSION, Integer.toString(table.formatVersion()));
     shown.put(
         CURRENT_SNAPSHOT, table.currentSnapshot().map(s -> Long.toString(s.id())).orElse("none"));

@@ -1,6 +1,7 @@
 package dev.serac.metadata;
 
 import dev.serac.error.SeracException;
+import dev.serac.format.FileFormat;
 import dev.serac.settings.Settings;
 import java.util.Set;
 
@@ -8,6 +9,8 @@ import java.util.Set;
 public final class TableProperties {
   /** Not stored as a property: setting it upgrades the table. */
   public static final String FORMAT_VERSION = "format-version";
+
+  public static final String FILE_FORMAT = "write.format.default";
 
   /** Engines show these among the properties, but they are derived from other metadata. */
   static final Set<String> DERIVED =
@@ -28,6 +31,10 @@ public final class TableProperties {
   }
 
   private TableProperties() {}
+
+  public static FileFormat fileFormat(Settings table) {
+    return FileFormat.parse(table.text(FILE_FORMAT, "parquet"));
+  }
 
   public static boolean gzipsMetadata(Settings table) {
     return table.choice("write.metadata.compression-codec", Compression.NONE) == Compression.GZIP;
@@ -55,6 +62,7 @@ public final class TableProperties {
     previousVersionsMax(table);
     deletesOldMetadata(table);
     allowsDeletingFiles(table);
+    fileFormat(table);
     for (String key : table.values().keySet()) {
       if (key.startsWith("commit.retry.") || key.startsWith("commit.status-check.")) {
         table.longAtLeast(0, key, 0);

@@ -3,6 +3,7 @@ package dev.serac.spark.write;
 import dev.serac.data.write.WriteSpec;
 import dev.serac.error.SeracException;
 import dev.serac.metadata.TableMetadata;
+import dev.serac.metadata.TableProperties;
 import dev.serac.partition.PartitionField;
 import dev.serac.partition.PartitionSpec;
 import dev.serac.partition.Transform;
@@ -23,7 +24,7 @@ public final class WriteOptions {
   public static WriteSpec writeSpec(TableMetadata table, Storage storage, SparkSettings settings) {
     Map<String, String> overrides = new HashMap<>();
     Map.of(
-            "write-format", WriteSpec.FORMAT,
+            "write-format", TableProperties.FILE_FORMAT,
             "delete-format", "write.delete.format.default",
             "delete-granularity", "write.delete.granularity",
             "target-file-size-bytes", WriteSpec.TARGET_FILE_SIZE,

@@ -5,6 +5,7 @@ import dev.serac.error.SeracException;
 import dev.serac.format.BatchWriter;
 import dev.serac.format.FileFormat;
 import dev.serac.format.MetricsModes;
+import dev.serac.metadata.TableProperties;
 import dev.serac.orc.OrcWriter;
 import dev.serac.parquet.write.ParquetWriter;
 import dev.serac.schema.StructType;
@@ -26,7 +27,7 @@ public final class FileWriters {
         case PUFFIN ->
             throw SeracException.unsupported(
                 "Cannot write rows to %s. Set %s to parquet, orc or avro.",
-                file.path(), WriteSpec.FORMAT);
+                file.path(), TableProperties.FILE_FORMAT);
       };
     } catch (RuntimeException e) {
       file.close();

@@ -3,6 +3,7 @@ package dev.serac.data.write;
 import dev.serac.format.FileFormat;
 import dev.serac.format.MetricsModes;
 import dev.serac.metadata.TableMetadata;
+import dev.serac.metadata.TableProperties;
 import dev.serac.partition.Partition;
 import dev.serac.partition.PartitionSpec;
 import dev.serac.partition.SortOrder;
@@ -34,7 +35,6 @@ public record WriteSpec(
     int sortOrderId,
     Settings settings)
     implements Serializable {
-  public static final String FORMAT = "write.format.default";
   public static final String TARGET_FILE_SIZE = "write.target-file-size-bytes";
 
   /** Writes unsorted rows under a table's current schema and spec. */
@@ -83,7 +83,7 @@ public record WriteSpec(
   }
 
   public FileFormat format() {
-    return FileFormat.parse(settings.text(FORMAT, "parquet"));
+    return TableProperties.fileFormat(settings);
   }
 
   public long targetFileSize() {

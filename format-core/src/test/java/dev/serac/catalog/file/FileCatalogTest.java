@@ -11,6 +11,7 @@ import static dev.serac.error.SeracException.Kind.CORRUPT;
 import static dev.serac.error.SeracException.Kind.INVALID_INPUT;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.catalog.Catalog;
 import dev.serac.catalog.CatalogContract;
@@ -22,6 +23,10 @@ import dev.serac.commit.Committer;
 import dev.serac.commit.Operation;
 import dev.serac.metadata.Change;
 import dev.serac.metadata.Changes;
+import dev.serac.metadata.TableDefinition;
+import dev.serac.schema.Field;
+import dev.serac.schema.Primitive;
+import dev.serac.schema.Schema;
 import dev.serac.settings.Settings;
 import dev.serac.storage.LocalStorage;
 import java.io.IOException;
@@ -229,5 +234,17 @@ class FileCatalogTest extends CatalogContract {
         }
       }
     }
+  }
+
+  @Test
+  void anUnknownFileFormatIsRefusedBeforeTheTableExists() {
+    TableDefinition csv =
+        TableDefinition.of(Schema.of(Field.optional(1, "id", Primitive.INT)))
+            .withProperties(Map.of("write.format.default", "csv"));
+    Catalog files =
+        new FileCatalog("files", warehouse.toString(), new LocalStorage(), Settings.EMPTY);
+    assertThatThrownBy(() -> files.create(TableName.of("db", "text"), csv))
+        .hasMessageContainingAll("csv", "parquet");
+    assertThat(files.find(TableName.of("db", "text"))).isEmpty();
   }
 }
