@@ -13,6 +13,14 @@ import org.apache.spark.sql.Row;
 final class StatementWorkloads {
   private static final Step IMPORTED_DIGEST = query("SELECT count(*), sum(hash(*)) FROM imported");
 
+  private static final Fixture STAGED =
+      Fixtures.HISTORY.derive(
+          "staged",
+          execute("ALTER TABLE events SET TBLPROPERTIES ('write.wap.enabled' = 'true')")
+              .then(execute("SET spark.wap.id = audit"))
+              .then(execute("INSERT INTO events SELECT * FROM events ORDER BY id LIMIT 1"))
+              .then(execute("RESET spark.wap.id")));
+
   static final List<Workload> ALL =
       List.of(
           workload(
@@ -29,6 +37,13 @@ final class StatementWorkloads {
                   Fixtures.HISTORY,
                   perform(StatementWorkloads::moveMainAndBack))
               .checkedBy(query("SELECT count(*) FROM events")),
+          workload(
+                  "statement.publish",
+                  "publish_changes and register_table, 300 snapshots",
+                  Pace.CHANGE,
+                  STAGED,
+                  perform(StatementWorkloads::publishAndRegister))
+              .checkedBy(IMPORTED_DIGEST),
           workload(
                   "statement.add-files",
                   "add_files, 300 files",
@@ -81,6 +96,15 @@ final class StatementWorkloads {
             "CREATE BRANCH audit",
             "DROP BRANCH audit")
         .forEach(clause -> session.sql("ALTER TABLE events " + clause));
+  }
+
+  private static void publishAndRegister(Session session) {
+    session.sql("CALL system.publish_changes('db.events', 'audit')");
+    List<Row> versions =
+        session.sql("SELECT file FROM db.events.metadata_log_entries").collectAsList();
+    session.sql(
+        "CALL system.register_table('db.imported', '%s')"
+            .formatted(versions.get(versions.size() - 1).getString(0)));
   }
 
   private static void moveMainAndBack(Session session) {

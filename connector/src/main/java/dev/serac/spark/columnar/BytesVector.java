@@ -16,6 +16,10 @@ final class BytesVector extends SparkVector {
   private int[] starts = new int[0];
   private int[] lengths = new int[0];
   private int @Nullable [] ids;
+  private @Nullable BytesColumn known;
+
+  /** The entries of the {@link #known} dictionary that were asked for, so that rows share them. */
+  private @Nullable UTF8String[] strings = new UTF8String[0];
 
   BytesVector(Type type) {
     super(type);
@@ -30,6 +34,10 @@ final class BytesVector extends SparkVector {
     starts = values.starts();
     lengths = values.lengths();
     ids = dictionary == null ? null : bytes.ids();
+    if (dictionary != null && dictionary != known) {
+      known = dictionary;
+      strings = new UTF8String[dictionary.size()];
+    }
   }
 
   private int index(int row) {
@@ -41,7 +49,19 @@ final class BytesVector extends SparkVector {
     if (isNullAt(row)) {
       return null;
     }
-    int index = index(row);
+    if (ids == null) {
+      return string(row);
+    }
+    int id = ids[row];
+    UTF8String shared = strings[id];
+    if (shared == null) {
+      shared = string(id);
+      strings[id] = shared;
+    }
+    return shared;
+  }
+
+  private UTF8String string(int index) {
     return UTF8String.fromBytes(data, starts[index], lengths[index]);
   }
 

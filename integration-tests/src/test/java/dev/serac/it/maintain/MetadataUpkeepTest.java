@@ -271,6 +271,10 @@ class MetadataUpkeepTest extends SparkTest {
     assertThat(List.of(ours.get(0), ours.get(2), ours.get(3)))
         .containsExactly(theirs.get(0), theirs.get(2), theirs.get(3));
     assertThat(targets(ours)).isEqualTo(targets(theirs));
+    Path staging = newFolder();
+    String unlisted = early + ", staging_location => '" + staging + "', create_file_list => false";
+    assertThat(rows(call, "serac", unlisted).get(0).get(1)).isEqualTo("N/A");
+    assertThat(staging).isDirectoryRecursivelyContaining("glob:**/v5.metadata.json");
     copy(ours);
 
     sql("ALTER TABLE %s ADD COLUMN later STRING", table);

@@ -86,12 +86,14 @@ class ImportTest extends SparkTest {
     String source = folderOf("SELECT * FROM " + ROWS, "parquet", "p");
     String table = createTable(COLUMNS, "PARTITIONED BY (p)");
 
-    assertThat(addFiles(table, source, ", map('P', '007')")).containsExactly(row(1L, 1L));
+    assertThat(addFiles(table, source, ", partition_filter => map('P', '007')"))
+        .containsExactly(row(1L, 1L));
     assertThatThrownBy(() -> addFiles(table, source.replace("`/", "`file:///"), ""))
         .hasMessageContaining("already has the file");
     assertThatThrownBy(() -> addFiles(table, source, ", map('p', '7')"))
         .hasMessageContaining("No partition");
-    addFiles(table, source, ", map('p', 'a b/c'), parallelism => 2");
+    addFiles(
+        table, source, ", map('p', 'a b/c'), check_duplicate_files => false, parallelism => 2");
     addFiles(table, source, ", map('p', '__HIVE_DEFAULT_PARTITION__')");
 
     assertHoldsTheRows(table);
@@ -208,6 +210,20 @@ class ImportTest extends SparkTest {
     assertScannedBySerac(session.table(name));
     assertHoldsTheRows("serac." + name);
     assertThat(spark.catalog().tableExists(name + "_backup_")).isFalse();
+  }
+
+  @Test
+  void theBackupTakesTheNameThatIsGiven() {
+    String source = sparkTable("parquet");
+    String backup = newName();
+
+    withSessionCatalog()
+        .sql(
+            "CALL system.migrate('%s', backup_table_name => '%s', ignore_missing_files => true)"
+                .formatted(source, backup));
+
+    assertThat(rows("SELECT * FROM spark_catalog.default.%s ORDER BY id", backup))
+        .isEqualTo(EXPECTED);
   }
 
   @Test
