@@ -1,13 +1,18 @@
 package dev.serac.spark;
 
 import dev.serac.catalog.TableName;
-import dev.serac.catalog.file.FileCatalog;
 import dev.serac.commit.Committer;
 import dev.serac.error.SeracException;
-import dev.serac.inspect.MetadataTable;
 import dev.serac.maintain.Purge;
 import dev.serac.metadata.TableDefinition;
 import dev.serac.spark.convert.SparkErrors;
+import dev.serac.spark.ddl.Alterations;
+import dev.serac.spark.ddl.Definitions;
+import dev.serac.spark.table.Selector;
+import dev.serac.spark.table.SeracTable;
+import dev.serac.spark.table.StagedSeracTable;
+import dev.serac.spark.table.TableFinder;
+import dev.serac.spark.table.VersionedTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,56 +70,13 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
     return at(loadTable(identifier), Selector.atMicros(micros));
   }
 
-  /** A table that really has the name comes before a suffix's reading of it. */
-  Optional<Table> find(TableName name) {
-    return findPlain(name)
-        .<Table>map(table -> new SeracTable(new TableVersion(table, null)))
-        .or(() -> SuffixedName.of(name).flatMap(this::findBySuffix));
-  }
-
-  /** Spark offers {@code parquet.`/path`} to the current catalog before it reads the path. */
-  private Optional<dev.serac.catalog.Table> findPlain(TableName name) {
-    try {
-      return core().find(name);
-    } catch (SeracException e) {
-      boolean isFileQuery =
-          name.name().contains("/") && !name.equals(FileCatalog.atPath(name.name()));
-      if (isFileQuery && e.kind() == SeracException.Kind.INVALID_INPUT) {
-        return Optional.empty();
-      }
-      throw e;
-    }
-  }
-
-  private Optional<Table> findBySuffix(SuffixedName name) {
-    if (name.suffix().equalsIgnoreCase(ChangesTable.SUFFIX)) {
-      return findData(name.table()).map(ChangesTable::new);
-    }
-    return Selector.ofSuffix(name.suffix())
-        .flatMap(selector -> find(name.table()).map(table -> at(table, selector)))
-        .or(
-            () ->
-                MetadataTable.named(name.suffix())
-                    .flatMap(kind -> findMetadataTable(name.table(), kind)));
-  }
-
-  private Optional<Table> findMetadataTable(TableName name, MetadataTable kind) {
-    return findData(name).map(table -> new SparkMetadataTable(table.version(), kind));
-  }
-
-  private Optional<SeracTable> findData(TableName name) {
-    return find(name).filter(SeracTable.class::isInstance).map(SeracTable.class::cast);
+  Optional<VersionedTable> find(TableName name) {
+    return new TableFinder(core()).find(name);
   }
 
   private static Table at(Table table, Selector selector) {
-    if (table instanceof SeracTable serac) {
-      return new SeracTable(serac.version().at(selector));
-    }
-    if (table instanceof ChangesTable changes) {
-      return changes.at(selector);
-    }
-    if (table instanceof SparkMetadataTable metadata) {
-      return metadata.at(selector);
+    if (table instanceof VersionedTable versioned) {
+      return versioned.at(selector);
     }
     throw SeracException.unsupported(
         "%s is not an Iceberg table, so it has no versions. Leave out AS OF.", table.name());
@@ -128,8 +90,8 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
     } catch (NoSuchTableException e) {
       throw SparkErrors.unchecked(e);
     }
-    if (table instanceof SeracTable serac && serac.version().isWhole()) {
-      return serac.version().loaded().table();
+    if (table instanceof SeracTable serac && serac.whole().isPresent()) {
+      return serac.whole().get();
     }
     throw SeracException.invalid(
         "%s is not a whole Iceberg table. Name the table itself, without a suffix; convert one of another format with CALL system.migrate.",
@@ -144,9 +106,7 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
       Map<String, String> clauses)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
     TableDefinition definition = Definitions.of(columns, partitions, clauses);
-    return new SeracTable(
-        new TableVersion(
-            claiming(identifier, () -> core().create(nameOf(identifier), definition)), null));
+    return SeracTable.of(claiming(identifier, () -> core().create(nameOf(identifier), definition)));
   }
 
   @Override
@@ -207,9 +167,8 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
   @Override
   public Table alterTable(Identifier identifier, TableChange... changes)
       throws NoSuchTableException {
-    dev.serac.catalog.Table altered =
-        Committer.DEFAULT.alter(loadWhole(identifier), table -> Alterations.of(table, changes));
-    return new SeracTable(new TableVersion(altered, null));
+    return SeracTable.of(
+        Committer.DEFAULT.alter(loadWhole(identifier), table -> Alterations.of(table, changes)));
   }
 
   @Override

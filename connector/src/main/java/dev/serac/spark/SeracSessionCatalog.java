@@ -2,6 +2,7 @@ package dev.serac.spark;
 
 import dev.serac.catalog.Catalogs;
 import dev.serac.error.SeracException;
+import dev.serac.spark.ddl.Definitions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -62,7 +63,7 @@ public class SeracSessionCatalog extends SeracCatalog implements CatalogExtensio
 
   private boolean asksForIceberg(Map<String, String> clauses) {
     String provider = clauses.getOrDefault(PROP_PROVIDER, "iceberg").toLowerCase(Locale.ROOT);
-    return SeracSource.isProvider(provider) || settings().flag(provider + "-enabled", false);
+    return Definitions.isProvider(provider) || settings().flag(provider + "-enabled", false);
   }
 
   @Override

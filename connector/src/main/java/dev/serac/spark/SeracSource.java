@@ -4,6 +4,7 @@ import dev.serac.catalog.TableName;
 import dev.serac.catalog.file.FileCatalog;
 import dev.serac.error.SeracException;
 import dev.serac.spark.convert.SparkErrors;
+import dev.serac.spark.table.Selector;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
@@ -23,10 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** {@code format("serac")}: finds the table that {@code load} or {@code save} names. */
 public class SeracSource
     implements DataSourceRegister, SupportsCatalogOptions, SessionConfigSupport {
-  /** Whether a name after USING, in lower case, means an Iceberg table. */
-  static boolean isProvider(String name) {
-    return name.equals("iceberg") || name.equals("serac");
-  }
 
   @Override
   public String shortName() {

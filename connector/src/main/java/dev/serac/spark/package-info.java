@@ -1,4 +1,4 @@
-/** The catalog, table and data source through which Spark reaches everything else. */
+/** The catalogs and the data source through which Spark reaches everything else. */
 @NullMarked
 package dev.serac.spark;
 

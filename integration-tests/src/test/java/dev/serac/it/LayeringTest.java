@@ -20,7 +20,7 @@ class LayeringTest {
               "error settings storage schema vector partition filter format parquet orc avro",
               "metadata manifest deletes scan data catalog commit inspect maintain rows",
               "spark.convert spark.function spark.columnar spark.job spark.read spark.write",
-              "spark.rowlevel spark",
+              "spark.rowlevel spark.ddl spark.table spark",
               "sql.procedure sql.statement sql.parser sql.catalyst sql")
           .flatMap(line -> Stream.of(line.split(" ")))
           .map(name -> "dev.serac." + name + ".")

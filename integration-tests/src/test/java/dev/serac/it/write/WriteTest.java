@@ -9,7 +9,7 @@ import dev.serac.catalog.Outcome;
 import dev.serac.catalog.Table;
 import dev.serac.error.SeracException;
 import dev.serac.it.SparkTest;
-import dev.serac.spark.SeracTable;
+import dev.serac.spark.table.SeracTable;
 import dev.serac.spark.write.SeracWriteBuilder;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;

@@ -1,6 +1,6 @@
 package dev.serac.sql.catalyst;
 
-import dev.serac.spark.SeracTable;
+import dev.serac.spark.table.SeracTable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

@@ -1,6 +1,6 @@
 package dev.serac.sql.catalyst;
 
-import dev.serac.spark.SeracTable;
+import dev.serac.spark.table.SeracTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

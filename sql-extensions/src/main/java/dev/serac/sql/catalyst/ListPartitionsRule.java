@@ -1,6 +1,6 @@
 package dev.serac.sql.catalyst;
 
-import dev.serac.spark.SeracTable;
+import dev.serac.spark.table.SeracTable;
 import dev.serac.sql.statement.ListPartitions;
 import java.util.List;
 import java.util.Map;

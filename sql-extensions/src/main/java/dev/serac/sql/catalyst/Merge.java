@@ -1,8 +1,8 @@
 package dev.serac.sql.catalyst;
 
-import dev.serac.spark.StepTracker;
 import dev.serac.spark.rowlevel.MergeSource;
 import dev.serac.spark.rowlevel.MergeTarget;
+import dev.serac.spark.table.StepTracker;
 import dev.serac.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.List;

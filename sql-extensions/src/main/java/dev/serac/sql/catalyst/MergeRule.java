@@ -1,7 +1,7 @@
 package dev.serac.sql.catalyst;
 
-import dev.serac.spark.SeracTable;
 import dev.serac.spark.rowlevel.MergeTarget;
+import dev.serac.spark.table.SeracTable;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;

@@ -1,6 +1,6 @@
 package dev.serac.sql.catalyst;
 
-import dev.serac.spark.SeracTable;
+import dev.serac.spark.table.SeracTable;
 import org.apache.spark.sql.catalyst.analysis.NamedRelation;
 import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

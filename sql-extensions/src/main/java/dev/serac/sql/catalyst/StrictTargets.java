@@ -1,8 +1,8 @@
 package dev.serac.sql.catalyst;
 
 import dev.serac.settings.Settings;
-import dev.serac.spark.SeracTable;
 import dev.serac.spark.convert.SparkSettings;
+import dev.serac.spark.table.SeracTable;
 import dev.serac.spark.write.WriteOptions;
 import java.util.ArrayList;
 import java.util.Arrays;

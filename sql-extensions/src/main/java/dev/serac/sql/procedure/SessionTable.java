@@ -2,10 +2,10 @@ package dev.serac.sql.procedure;
 
 import dev.serac.error.SeracException;
 import dev.serac.metadata.TableDefinition;
-import dev.serac.spark.Definitions;
 import dev.serac.spark.ResolvedName;
 import dev.serac.spark.convert.SparkErrors;
 import dev.serac.spark.convert.SparkTransforms;
+import dev.serac.spark.ddl.Definitions;
 import dev.serac.spark.job.ForeignFiles;
 import java.util.HashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.serac.spark;
+package dev.serac.spark.table;
 
 import dev.serac.catalog.Table;
 import java.lang.ref.WeakReference;

@@ -1,4 +1,4 @@
-package dev.serac.spark;
+package dev.serac.spark.ddl;
 
 import dev.serac.metadata.TableMetadata;
 import dev.serac.metadata.TableProperties;
@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 
 /** A table's properties as DESCRIBE and SHOW give them: those stored, and some derived. */
-final class ShownProperties {
+public final class ShownProperties {
   static final String FORMAT = "format";
   static final String FORMAT_PREFIX = "iceberg/";
   static final String CURRENT_SNAPSHOT = "current-snapshot-id";
@@ -20,7 +20,7 @@ final class ShownProperties {
 
   private ShownProperties() {}
 
-  static Map<String, String> of(TableMetadata table) {
+  public static Map<String, String> of(TableMetadata table) {
     Map<String, String> shown = new HashMap<>(table.properties());
     shown.put(TableCatalog.PROP_PROVIDER, "iceberg");
     shown.put(TableCatalog.PROP_LOCATION, table.location());

@@ -1,4 +1,4 @@
-package dev.serac.spark;
+package dev.serac.spark.ddl;
 
 import dev.serac.error.SeracException;
 import dev.serac.metadata.Change;
@@ -30,7 +30,7 @@ import org.apache.spark.sql.connector.catalog.TableChange.UpdateColumnPosition;
 import org.apache.spark.sql.connector.catalog.TableChange.UpdateColumnType;
 
 /** Spark's own ALTER TABLE forms, as changes to a table's metadata. */
-final class Alterations {
+public final class Alterations {
   /** What changes each of the properties that only mirror other metadata. */
   private static final Map<String, String> DERIVED =
       Map.of(
@@ -45,7 +45,7 @@ final class Alterations {
 
   private Alterations() {}
 
-  static List<Change> of(TableMetadata table, TableChange... alterations) {
+  public static List<Change> of(TableMetadata table, TableChange... alterations) {
     List<ColumnChange> columns = new ArrayList<>();
     Map<String, String> updates = new LinkedHashMap<>();
     Set<String> removals = new HashSet<>();

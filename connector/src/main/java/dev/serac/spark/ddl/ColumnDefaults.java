@@ -1,4 +1,4 @@
-package dev.serac.spark;
+package dev.serac.spark.ddl;
 
 import dev.serac.error.SeracException;
 import dev.serac.schema.Field;

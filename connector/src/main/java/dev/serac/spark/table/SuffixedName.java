@@ -1,4 +1,4 @@
-package dev.serac.spark;
+package dev.serac.spark.table;
 
 import dev.serac.catalog.TableName;
 import dev.serac.catalog.file.FileCatalog;

@@ -1,4 +1,4 @@
-package dev.serac.spark;
+package dev.serac.spark.table;
 
 import dev.serac.catalog.Table;
 import dev.serac.commit.Committer;
@@ -8,10 +8,10 @@ import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 
 /** A table being created or replaced. Its definition lands in one commit with its first rows. */
-final class StagedSeracTable extends SeracTable implements StagedTable {
+public final class StagedSeracTable extends SeracTable implements StagedTable {
   private boolean written;
 
-  StagedSeracTable(Table staged) {
+  public StagedSeracTable(Table staged) {
     super(new TableVersion(staged, null), false);
   }
 

@@ -1,4 +1,4 @@
-package dev.serac.spark;
+package dev.serac.spark.table;
 
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
 import scala.Option;

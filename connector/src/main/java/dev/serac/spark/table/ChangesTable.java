@@ -1,4 +1,4 @@
-package dev.serac.spark;
+package dev.serac.spark.table;
 
 import dev.serac.data.change.ChangeRead;
 import dev.serac.error.SeracException;
@@ -20,7 +20,7 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** The change feed of a table or branch. As with metadata tables, no two are equal. */
-final class ChangesTable implements SupportsRead, SupportsMetadataColumns {
+final class ChangesTable implements VersionedTable, SupportsRead, SupportsMetadataColumns {
   static final String SUFFIX = "changes";
 
   private final SeracTable table;
@@ -36,8 +36,9 @@ final class ChangesTable implements SupportsRead, SupportsMetadataColumns {
     }
   }
 
-  ChangesTable at(Selector selector) {
-    return new ChangesTable(new SeracTable(table.version().at(selector)));
+  @Override
+  public ChangesTable at(Selector selector) {
+    return new ChangesTable(table.at(selector));
   }
 
   @Override

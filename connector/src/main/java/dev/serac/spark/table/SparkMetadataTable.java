@@ -1,4 +1,4 @@
-package dev.serac.spark;
+package dev.serac.spark.table;
 
 import dev.serac.error.SeracException;
 import dev.serac.inspect.MetadataTable;
@@ -16,7 +16,7 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * A metadata table, as Spark sees it. No two are equal, since a commit would not refresh what Spark
  * has cached of one.
  */
-final class SparkMetadataTable implements SupportsRead {
+final class SparkMetadataTable implements VersionedTable, SupportsRead {
   private final TableVersion version;
   private final MetadataTable kind;
   private final StructType schema;
@@ -27,7 +27,8 @@ final class SparkMetadataTable implements SupportsRead {
     this.schema = SparkTypes.toSpark(kind.schema(version.loaded().metadata()));
   }
 
-  SparkMetadataTable at(Selector selector) {
+  @Override
+  public SparkMetadataTable at(Selector selector) {
     return new SparkMetadataTable(version.at(selector), kind);
   }
 

@@ -1,4 +1,4 @@
-package dev.serac.spark;
+package dev.serac.spark.table;
 
 import dev.serac.error.SeracException;
 import dev.serac.metadata.Ref;
@@ -22,9 +22,9 @@ import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
 
 /** A user's choice of a table's version, in any of its spellings. */
-record Selector(Kind kind, String value) {
+public record Selector(Kind kind, String value) {
   /** What the value is. Timestamps are in milliseconds. */
-  enum Kind {
+  public enum Kind {
     SNAPSHOT_ID,
     AT_TIMESTAMP,
     BRANCH,
@@ -37,7 +37,7 @@ record Selector(Kind kind, String value) {
           "(?:(snapshot_id|at_timestamp)_(-?\\d{1,19}))|(?:(branch|tag)_(.+))",
           Pattern.CASE_INSENSITIVE);
 
-  static Selector atMicros(long micros) {
+  public static Selector atMicros(long micros) {
     return new Selector(Kind.AT_TIMESTAMP, Long.toString(Math.floorDiv(micros, 1000)));
   }
 
@@ -53,7 +53,7 @@ record Selector(Kind kind, String value) {
   }
 
   /** Reads the time-travel options, of which a read may have one. */
-  static Optional<Selector> ofOptions(CaseInsensitiveStringMap options) {
+  public static Optional<Selector> ofOptions(CaseInsensitiveStringMap options) {
     List<Selector> given = new ArrayList<>();
     Map.of(
             "snapshot-id", Kind.SNAPSHOT_ID,
@@ -117,7 +117,7 @@ record Selector(Kind kind, String value) {
   }
 
   /** The value of an {@link Kind#AT_TIMESTAMP}. */
-  Instant time() {
+  public Instant time() {
     return Instant.ofEpochMilli(number("as-of-timestamp"));
   }
 

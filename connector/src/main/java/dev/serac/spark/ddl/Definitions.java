@@ -1,4 +1,4 @@
-package dev.serac.spark;
+package dev.serac.spark.ddl;
 
 import dev.serac.error.SeracException;
 import dev.serac.metadata.TableDefinition;
@@ -48,6 +48,11 @@ public final class Definitions {
             .toList());
   }
 
+  /** Whether a name after USING, in lower case, means an Iceberg table. */
+  public static boolean isProvider(String name) {
+    return name.equals("iceberg") || name.equals("serac");
+  }
+
   private static String shownFormat(Map<String, String> clauses) {
     return ShownProperties.FORMAT_PREFIX
         + clauses.getOrDefault(TableProperties.FILE_FORMAT, "parquet");
@@ -58,7 +63,7 @@ public final class Definitions {
     String name = provider == null ? "iceberg" : provider.toLowerCase(Locale.ROOT);
     if (List.of("parquet", "orc", "avro").contains(name)) {
       properties.putIfAbsent(TableProperties.FILE_FORMAT, name);
-    } else if (!SeracSource.isProvider(name)) {
+    } else if (!isProvider(name)) {
       throw SeracException.unsupported(
           "This catalog holds Iceberg tables, and cannot create one USING %s. Write USING iceberg.",
           provider);

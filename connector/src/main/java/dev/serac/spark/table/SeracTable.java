@@ -1,5 +1,6 @@
-package dev.serac.spark;
+package dev.serac.spark.table;
 
+import dev.serac.catalog.Table;
 import dev.serac.commit.Operation;
 import dev.serac.filter.Filter;
 import dev.serac.filter.Truth;
@@ -7,6 +8,7 @@ import dev.serac.scan.ScanFile;
 import dev.serac.spark.convert.SparkFilters;
 import dev.serac.spark.convert.SparkTransforms;
 import dev.serac.spark.convert.SparkTypes;
+import dev.serac.spark.ddl.ShownProperties;
 import dev.serac.spark.read.ScanSource;
 import dev.serac.spark.read.SeracScanBuilder;
 import dev.serac.spark.read.change.ChangeOptions;
@@ -19,6 +21,7 @@ import dev.serac.spark.write.SparkCommit;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
@@ -43,7 +46,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An Iceberg table, or a branch or snapshot of one, as Spark sees it. */
 public sealed class SeracTable
-    implements SupportsRead,
+    implements VersionedTable,
+        SupportsRead,
         SupportsWrite,
         SupportsDeleteV2,
         SupportsRowLevelOperations,
@@ -56,7 +60,7 @@ public sealed class SeracTable
   private record Hidden(String name, DataType dataType, boolean isNullable)
       implements MetadataColumn {}
 
-  SeracTable(TableVersion version) {
+  private SeracTable(TableVersion version) {
     this(
         version,
         version.loaded().metadata().settings().flag("write.spark.accept-any-schema", false));
@@ -66,6 +70,20 @@ public sealed class SeracTable
     this.version = version;
     this.acceptsAnySchema = acceptsAnySchema;
     this.schema = SparkTypes.toSpark(version.loaded().schema());
+  }
+
+  public static SeracTable of(Table table) {
+    return new SeracTable(new TableVersion(table, null));
+  }
+
+  @Override
+  public SeracTable at(Selector selector) {
+    return new SeracTable(version.at(selector));
+  }
+
+  /** The table as it was loaded, unless its name gives a branch or snapshot. */
+  public Optional<Table> whole() {
+    return version.isWhole() ? Optional.of(version.loaded().table()) : Optional.empty();
   }
 
   /** This table, as a target whose columns Spark checks and casts to. */
