@@ -136,6 +136,11 @@ public record ContentFile(
     return new Key(path, blob);
   }
 
+  /** The paths of some files, each once: deletion vectors share theirs. */
+  public static List<String> paths(List<ContentFile> files) {
+    return files.stream().map(ContentFile::path).distinct().toList();
+  }
+
   public boolean isData() {
     return content == Content.DATA;
   }

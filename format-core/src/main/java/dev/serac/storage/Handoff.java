@@ -1,6 +1,8 @@
 package dev.serac.storage;
 
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -17,15 +19,16 @@ public record Handoff(byte @Nullable [] content, @Nullable String path, long len
     return content != null ? content : storage.readAll(Objects.requireNonNull(path), length);
   }
 
-  /** Deletes the temporary files of some handoffs. */
-  public static void discard(Storage storage, List<Handoff> handoffs) {
-    storage.delete(handoffs.stream().map(Handoff::path).filter(Objects::nonNull).toList());
+  /** The temporary files of some handoffs. */
+  public static List<String> paths(Collection<Handoff> handoffs) {
+    return handoffs.stream().map(Handoff::path).filter(Objects::nonNull).toList();
   }
 
   /** Makes one task's handoffs. */
   public static final class Packer {
     private final Storage storage;
     private final String folder;
+    private final List<String> stored = new ArrayList<>();
     private long inlineBytesLeft;
 
     /** At most {@code inlineBytes} in all stay out of storage. */
@@ -42,7 +45,13 @@ public record Handoff(byte @Nullable [] content, @Nullable String path, long len
       }
       String path = folder + "/" + UUID.randomUUID();
       storage.write(path, content);
+      stored.add(path);
       return new Handoff(null, path, content.length);
+    }
+
+    /** Deletes the temporary files of a task that has failed. */
+    public void abort() {
+      storage.delete(stored);
     }
   }
 }

@@ -40,6 +40,7 @@ final class LocalWorkers implements Workers {
     List<R> results = pool.submit(() -> steps.toList()).join();
     RuntimeException first = failure.get();
     if (first != null) {
+      step.undoAfter(first, results);
       throw first;
     }
     return results;

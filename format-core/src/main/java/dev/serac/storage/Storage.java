@@ -49,6 +49,23 @@ public interface Storage extends Serializable {
    */
   void delete(Collection<String> paths);
 
+  /**
+   * Deletes what failed work has left, even if an interrupt was its failure. Should that fail too,
+   * the error joins the first one and does not hide it.
+   */
+  default void deleteAfter(Throwable failure, Collection<String> paths) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      delete(paths);
+    } catch (RuntimeException e) {
+      failure.addSuppressed(e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
   void createFolder(String folder);
 
   /** The place that a path leads to, which is the same only for the same file. Caches key on it. */

@@ -11,7 +11,26 @@ public interface Workers {
   Workers LOCAL = new LocalWorkers();
 
   /** A function that can travel to another machine. */
-  interface Step<T, R> extends Function<T, R>, Serializable {}
+  interface Step<T, R> extends Function<T, R>, Serializable {
+    /** A step that makes files, which are deleted again if its job fails. */
+    static <T, R> Step<T, R> writing(
+        Storage storage, Step<T, R> step, Step<R, List<String>> paths) {
+      return new Step<>() {
+        @Override
+        public R apply(T item) {
+          return step.apply(item);
+        }
+
+        @Override
+        public void undoAfter(Throwable failure, List<R> results) {
+          storage.deleteAfter(failure, results.stream().map(paths).flatMap(List::stream).toList());
+        }
+      };
+    }
+
+    /** Takes back results that a failure keeps from their caller. */
+    default void undoAfter(Throwable failure, List<R> results) {}
+  }
 
   /** The result for each item, in order. A step's failure is thrown from here. */
   <T, R> List<R> map(List<T> items, Step<T, R> step);

@@ -1,10 +1,11 @@
 package dev.serac.spark.job;
 
 import dev.serac.error.SeracException;
+import dev.serac.settings.Settings;
 import dev.serac.storage.Workers;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.apache.commons.collections4.IteratorUtils;
 import org.apache.spark.Partitioner;
@@ -17,19 +18,26 @@ import scala.Tuple2;
 /** Runs steps as the tasks of one Spark job. A step may run more than once. */
 public record SparkWorkers(SparkSession spark, String description) implements Workers {
   /** The driver gets through this much in about the time that a job takes to start. */
-  private static final long SMALL_BYTES = 8L << 20;
+  private static final long DRIVER_BYTES = 8L << 20;
 
   /** Work on more items than this is batched, since each task costs the scheduler time. */
   private static final int MAX_TASKS = 20_000;
 
   /** The driver's threads for work that reads few bytes, and executors for the rest. */
   public static Workers forBytes(SparkSession spark, String description, long bytes) {
-    return bytes <= SMALL_BYTES ? Workers.LOCAL : new SparkWorkers(spark, description);
+    return bytes < driverBytes(spark) ? Workers.LOCAL : new SparkWorkers(spark, description);
+  }
+
+  /** The size from which work, and what tasks hand to one another, stays off the driver. */
+  public static long driverBytes(SparkSession spark) {
+    String key = "spark.sql.iceberg.driver-work-bytes";
+    return new Settings(Map.of(key, spark.conf().get(key, Long.toString(DRIVER_BYTES))))
+        .longAtLeast(0, key, DRIVER_BYTES);
   }
 
   @Override
   public <T, R> List<R> map(List<T> items, Step<T, R> step) {
-    return run(items, tasks -> tasks.map(item -> JavaSerialized.of(step.apply(item.get()))));
+    return run(items, step, tasks -> tasks.map(JavaSerialized::get));
   }
 
   /** A piece's key is its task above its rank, so Spark's sort puts each task's in order. */
@@ -38,6 +46,7 @@ public record SparkWorkers(SparkSession spark, String description) implements Wo
       List<T> items, Step<T, Iterator<Piece>> scatter, int tasks, Step<Iterator<Piece>, R> gather) {
     return run(
         items,
+        gather,
         sources ->
             sources
                 .flatMapToPair(
@@ -46,11 +55,7 @@ public record SparkWorkers(SparkSession spark, String description) implements Wo
                             scatter.apply(item.get()), SparkWorkers::toPair))
                 .repartitionAndSortWithinPartitions(new ByTask(tasks))
                 .map(pair -> new Piece(ByTask.taskOf(pair._1()), pair._1().intValue(), pair._2()))
-                .mapPartitions(
-                    pieces ->
-                        pieces.hasNext()
-                            ? List.of(JavaSerialized.of(gather.apply(pieces))).iterator()
-                            : Collections.emptyIterator()));
+                .mapPartitions(SparkJob::asOneItem));
   }
 
   private static Tuple2<Long, byte[]> toPair(Piece piece) {
@@ -79,8 +84,8 @@ public record SparkWorkers(SparkSession spark, String description) implements Wo
     }
   }
 
-  private <T, R> List<R> run(
-      List<T> items, Function<JavaRDD<JavaSerialized<T>>, JavaRDD<JavaSerialized<R>>> job) {
+  private <T, I, R> List<R> run(
+      List<T> items, Step<I, R> step, Function<JavaRDD<JavaSerialized<T>>, JavaRDD<I>> inputs) {
     if (items.isEmpty()) {
       return List.of();
     }
@@ -93,7 +98,7 @@ public record SparkWorkers(SparkSession spark, String description) implements Wo
               .parallelize(
                   items.stream().map(JavaSerialized::of).toList(),
                   Math.min(items.size(), MAX_TASKS));
-      return job.apply(tasks).collect().stream().map(JavaSerialized::get).toList();
+      return SparkJob.run(inputs.apply(tasks), step);
     } catch (Exception e) {
       // Spark wraps a task's failure in a checked exception that it does not declare.
       if (e.getCause() instanceof SeracException own) {

@@ -8,6 +8,7 @@ import dev.serac.data.write.WriteSpec;
 import dev.serac.manifest.ContentFile;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.scan.ScanFile;
+import dev.serac.spark.job.FileJobs;
 import dev.serac.spark.write.SparkCommit;
 import dev.serac.storage.Handoff;
 import java.util.ArrayList;
@@ -30,13 +31,14 @@ final class ChangeCommit {
   private final WriteSpec write;
   private final SparkCommit commit;
   private final Removal removal;
-  private List<ContentFile> added = List.of();
+  private final FileJobs jobs;
 
   ChangeCommit(RowChange change, WriteSpec write, CaseInsensitiveStringMap options) {
     TableMetadata table = change.source().metadata();
     Copier copier = Copier.of(table, write);
     this.change = change;
     this.write = write;
+    this.jobs = new FileJobs(change.description(), write.storage());
     this.commit = new SparkCommit(change.source().table(), change.source().branch(), options);
     this.removal =
         table.settings().choice(change.property("mode"), Mode.COPY_ON_WRITE) == Mode.COPY_ON_WRITE
@@ -53,8 +55,8 @@ final class ChangeCommit {
     if (updated > 0) {
       PrecisionGuard.check(spark, change, touched);
     }
-    FileChanges files = removal.apply(spark, change.description(), touched, newFiles);
-    added = files.added();
+    FileChanges files = removal.apply(jobs, touched, newFiles);
+
     discardPositions(tasks);
     Operation.Builder operation =
         Operation.changeRows(read)
@@ -75,7 +77,7 @@ final class ChangeCommit {
 
   void abort(List<TaskChanges> tasks) {
     discardPositions(tasks);
-    commit.abort(Stream.concat(newFiles(tasks).stream(), added.stream()).toList());
+    commit.abort(Stream.concat(newFiles(tasks).stream(), jobs.written().stream()).toList());
   }
 
   /** Plans again, since a query's plan leaves out the deletes that cannot touch a matching row. */
@@ -106,7 +108,9 @@ final class ChangeCommit {
   }
 
   private void discardPositions(List<TaskChanges> tasks) {
-    Handoff.discard(
-        write.storage(), tasks.stream().flatMap(task -> task.dead().values().stream()).toList());
+    write
+        .storage()
+        .delete(
+            Handoff.paths(tasks.stream().flatMap(task -> task.dead().values().stream()).toList()));
   }
 }

@@ -1,6 +1,8 @@
 package dev.serac.spark.rowlevel;
 
 import dev.serac.deletes.Positions;
+import dev.serac.manifest.ContentFile;
+import dev.serac.spark.job.SparkJob;
 import dev.serac.spark.write.RowWriter;
 import dev.serac.storage.Handoff;
 import java.util.HashMap;
@@ -72,8 +74,9 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
   public WriterCommitMessage commit() {
     Map<String, Handoff> packed = new HashMap<>();
     dead.forEach((file, positions) -> packed.put(file.toString(), packer.pack(positions.toBlob())));
-    return new TaskChanges(rows == null ? List.of() : rows.finish(), packed, rowsUpdated)
-        .toMessage();
+    List<ContentFile> files = rows == null ? List.of() : rows.finish();
+    SparkJob.failIfKilled();
+    return new TaskChanges(files, packed, rowsUpdated).toMessage();
   }
 
   @Override
@@ -81,6 +84,7 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
     if (rows != null) {
       rows.abort();
     }
+    packer.abort();
   }
 
   @Override

@@ -7,7 +7,7 @@ import dev.serac.partition.Partition;
 import dev.serac.scan.Split;
 import dev.serac.scan.TaskPlanner;
 import dev.serac.settings.Settings;
-import dev.serac.spark.job.SparkWorkers;
+import dev.serac.spark.job.FileJobs;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,25 +37,24 @@ record CopyOnWrite(Copier copier) implements Removal {
   private record Copied(Copier.Result result, long deadRows) implements Serializable {}
 
   @Override
-  public FileChanges apply(
-      SparkSession spark,
-      String description,
-      List<TouchedFile> touched,
-      List<ContentFile> newFiles) {
-    List<Step> steps = steps(touched, spark.leafNodeDefaultParallelism());
-    List<ContentFile> added = SmallFiles.join(spark, description, copier, fold(newFiles, steps));
+  public FileChanges apply(FileJobs jobs, List<TouchedFile> touched, List<ContentFile> newFiles) {
+    List<Step> steps = steps(touched, SparkSession.active().leafNodeDefaultParallelism());
+    List<ContentFile> added = SmallFiles.join(jobs, copier, fold(newFiles, steps));
     // The longest steps start first, so that none is left running alone at the end.
     steps.sort(Comparator.comparingLong(Step::bytes).reversed());
     List<Copied> copies =
-        SparkWorkers.forBytes(spark, description, steps.stream().mapToLong(Step::bytes).sum())
-            .map(steps, this::copy);
+        jobs.run(
+            steps.stream().mapToLong(Step::bytes).sum(),
+            steps,
+            this::copy,
+            copy -> copy.result().files());
 
     List<ContentFile> removed = touched.stream().map(file -> file.source().file()).toList();
     List<ContentFile> folded = steps.stream().flatMap(step -> step.folded().stream()).toList();
     Copier.checkRowCounts(
         Stream.concat(removed.stream(), folded.stream()).toList(),
         copies.stream().map(Copied::result).toList());
-    copier.write().storage().delete(folded.stream().map(ContentFile::path).toList());
+    copier.write().storage().delete(ContentFile.paths(folded));
     Map<String, Long> deadRows = new HashMap<>();
     for (int i = 0; i < steps.size(); i++) {
       added.addAll(copies.get(i).result().files());

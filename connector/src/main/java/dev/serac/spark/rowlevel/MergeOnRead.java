@@ -5,11 +5,10 @@ import dev.serac.data.write.DeleteWriter;
 import dev.serac.deletes.Positions;
 import dev.serac.manifest.ContentFile;
 import dev.serac.scan.Shares;
-import dev.serac.spark.job.SparkWorkers;
+import dev.serac.spark.job.FileJobs;
 import dev.serac.storage.Handoff;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.spark.sql.SparkSession;
 
 /** Records dead positions in delete files, and leaves the data files as they are. */
 record MergeOnRead(DeleteWriter writer, Copier copier) implements Removal {
@@ -17,18 +16,12 @@ record MergeOnRead(DeleteWriter writer, Copier copier) implements Removal {
   private static final long STEP_BYTES = 2 << 20;
 
   @Override
-  public FileChanges apply(
-      SparkSession spark,
-      String description,
-      List<TouchedFile> touched,
-      List<ContentFile> newFiles) {
+  public FileChanges apply(FileJobs jobs, List<TouchedFile> touched, List<ContentFile> newFiles) {
     List<List<TouchedFile>> steps = Shares.deal(touched, this::weight, STEP_BYTES);
     long total = touched.stream().mapToLong(this::weight).sum();
     List<FileChanges> parts =
-        new ArrayList<>(SparkWorkers.forBytes(spark, description, total).map(steps, this::write));
-    parts.add(
-        new FileChanges(
-            SmallFiles.join(spark, description, copier, newFiles), List.of(), List.of(), 0));
+        new ArrayList<>(jobs.run(total, steps, this::write, FileChanges::added));
+    parts.add(new FileChanges(SmallFiles.join(jobs, copier, newFiles), List.of(), List.of(), 0));
     return FileChanges.sum(parts);
   }
 

@@ -3,8 +3,10 @@ package dev.serac.spark.rowlevel;
 import dev.serac.filter.Filter;
 import dev.serac.schema.Schema;
 import dev.serac.spark.job.JavaSerialized;
+import dev.serac.spark.job.SparkJob;
 import dev.serac.storage.Handoff;
 import dev.serac.storage.Storage;
+import dev.serac.storage.Workers.Step;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
@@ -38,8 +40,18 @@ public final class MergeSource implements AutoCloseable {
       Scratch scratch, StructType rowType, Schema target, List<MergeKey> keys, int tasks)
       implements Serializable {
     Part gather(Iterator<InternalRow> rows) {
+      Handoff.Packer packer = scratch.packer(tasks);
+      try {
+        return gather(rows, new RowChunks(packer));
+      } catch (Throwable failure) {
+        packer.abort();
+        throw failure;
+      }
+    }
+
+    private Part gather(Iterator<InternalRow> rows, RowChunks chunks) {
       UnsafeProjection unsafe = UnsafeProjection.create(rowType);
-      RowChunks chunks = new RowChunks(scratch.packer(tasks));
+
       int maxRanges = Math.max(100, 2 * MAX_KEY_RANGES / tasks);
       List<KeyCollector> collectors =
           keys.stream().map(key -> new KeyCollector(target, key, maxRanges)).toList();
@@ -74,12 +86,10 @@ public final class MergeSource implements AutoCloseable {
     this.width = rowType.size();
     this.keyCount = keys.size();
     this.parts =
-        rows
-            .mapPartitions(part -> List.of(JavaSerialized.of(gatherer.gather(part))).iterator())
-            .collect()
-            .stream()
-            .map(JavaSerialized::get)
-            .toList();
+        SparkJob.run(
+            rows.mapPartitions(SparkJob::asOneItem),
+            Step.<Iterator<InternalRow>, Part>writing(
+                storage, gatherer::gather, part -> Handoff.paths(part.chunks)));
   }
 
   /** Matches every target row that can join a source row, and without keys all others too. */
@@ -115,6 +125,6 @@ public final class MergeSource implements AutoCloseable {
 
   @Override
   public void close() {
-    Handoff.discard(storage, chunks());
+    storage.delete(Handoff.paths(chunks()));
   }
 }

@@ -7,12 +7,11 @@ import dev.serac.partition.Partition;
 import dev.serac.scan.ScanFile;
 import dev.serac.scan.Shares;
 import dev.serac.scan.Split;
-import dev.serac.spark.job.SparkWorkers;
+import dev.serac.spark.job.FileJobs;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.SparkSession;
 
 /**
  * Each task writes its own new rows, which are often few. Joining those files afterwards costs less
@@ -35,8 +34,7 @@ final class SmallFiles {
   }
 
   /** The same rows, with the small files of each partition joined and then deleted. */
-  static List<ContentFile> join(
-      SparkSession spark, String description, Copier copier, List<ContentFile> files) {
+  static List<ContentFile> join(FileJobs jobs, Copier copier, List<ContentFile> files) {
     List<ContentFile> result = new ArrayList<>();
     Map<Partition, List<ContentFile>> small = new LinkedHashMap<>();
     for (ContentFile file : files) {
@@ -58,11 +56,13 @@ final class SmallFiles {
     }
     List<ContentFile> joined = groups.stream().flatMap(List::stream).toList();
     List<Copier.Result> copies =
-        SparkWorkers.forBytes(
-                spark, description, joined.stream().mapToLong(ContentFile::sizeInBytes).sum())
-            .map(groups, group -> copier.copy(group.stream().map(SmallFiles::source).toList()));
+        jobs.run(
+            joined.stream().mapToLong(ContentFile::sizeInBytes).sum(),
+            groups,
+            group -> copier.copy(group.stream().map(SmallFiles::source).toList()),
+            Copier.Result::files);
     Copier.checkRowCounts(joined, copies);
-    copier.write().storage().delete(joined.stream().map(ContentFile::path).toList());
+    copier.write().storage().delete(ContentFile.paths(joined));
     copies.forEach(copy -> result.addAll(copy.files()));
     return result;
   }

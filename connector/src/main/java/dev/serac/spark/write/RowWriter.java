@@ -2,6 +2,7 @@ package dev.serac.spark.write;
 
 import dev.serac.data.write.DataWriter;
 import dev.serac.manifest.ContentFile;
+import dev.serac.spark.job.SparkJob;
 import dev.serac.spark.write.rows.RowBatcher;
 import dev.serac.spark.write.rows.VectorBatcher;
 import java.util.List;
@@ -39,11 +40,15 @@ public final class RowWriter
 
   @Override
   public WrittenFiles commit() {
-    return new WrittenFiles(finish());
+    List<ContentFile> written = finish();
+    SparkJob.failIfKilled();
+    return new WrittenFiles(written);
   }
 
   @Override
   public void abort() {
+    // Spark interrupts the task that loses to its speculative twin, which would stop the deleting.
+    Thread.interrupted();
     files.abort();
   }
 

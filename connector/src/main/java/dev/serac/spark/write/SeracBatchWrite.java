@@ -11,11 +11,9 @@ import dev.serac.metadata.Snapshot;
 import dev.serac.scan.ScanFile;
 import dev.serac.scan.Split;
 import dev.serac.spark.convert.SparkSettings;
-import dev.serac.spark.job.SparkWorkers;
-import java.util.ArrayList;
+import dev.serac.spark.job.FileJobs;
 import java.util.List;
 import java.util.Optional;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
@@ -28,13 +26,17 @@ final class SeracBatchWrite implements BatchWrite {
   private final WriteMode mode;
   private final RowWriterFactory writers;
   private final @Nullable Read read;
-  private final List<ContentFile> copies = new ArrayList<>();
+  private final FileJobs jobs;
 
   SeracBatchWrite(
       SparkCommit commit, WriteMode mode, RowWriterFactory writers, SparkSettings settings) {
     this.commit = commit;
     this.mode = mode;
     this.writers = writers;
+    this.jobs =
+        new FileJobs(
+            "Keep the rows of " + commit.table() + " that are not overwritten",
+            commit.table().storage());
     this.read = read(commit.head(), settings);
   }
 
@@ -63,7 +65,7 @@ final class SeracBatchWrite implements BatchWrite {
     if (!overlap.files().isEmpty()) {
       List<ContentFile> covered = overlap.files().stream().map(ScanFile::file).toList();
       keepOtherRows(overlap, covered);
-      operation.add(copies).remove(covered);
+      operation.add(jobs.written()).remove(covered);
       if (read == null) {
         operation.read(Read.of(overlap.snapshot(), Truth.FALSE, Read.Isolation.SNAPSHOT));
       }
@@ -74,7 +76,7 @@ final class SeracBatchWrite implements BatchWrite {
   @Override
   public void abort(WriterCommitMessage[] messages) {
     commit.abort(WrittenFiles.in(messages));
-    commit.abort(copies);
+    commit.abort(jobs.written());
   }
 
   /** Copies the rows that stay out of the files that the overwrite covers only in part. */
@@ -82,12 +84,11 @@ final class SeracBatchWrite implements BatchWrite {
     Copier copier = Copier.of(commit.table().metadata(), writers.write());
     Filter replaced = overlap.replaced();
     List<Copier.Result> results =
-        SparkWorkers.forBytes(
-                SparkSession.active(),
-                "Keep the rows of " + commit.table() + " that are not overwritten",
-                covered.stream().mapToLong(ContentFile::sizeInBytes).sum())
-            .map(overlap.files(), file -> copier.copyExcept(Split.whole(file), replaced));
-    results.forEach(result -> copies.addAll(result.files()));
+        jobs.run(
+            covered.stream().mapToLong(ContentFile::sizeInBytes).sum(),
+            overlap.files(),
+            file -> copier.copyExcept(Split.whole(file), replaced),
+            Copier.Result::files);
     Copier.checkRowCounts(covered, results);
   }
 

@@ -140,7 +140,7 @@ public final class SparkCommit {
   /** Deletes new files, unless the table may refer to them: Spark aborts after any failure. */
   public void abort(List<ContentFile> files) {
     if (!mayHaveLanded) {
-      table.storage().delete(files.stream().map(ContentFile::path).distinct().toList());
+      table.storage().delete(ContentFile.paths(files));
     }
   }
 

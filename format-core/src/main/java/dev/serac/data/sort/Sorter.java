@@ -11,6 +11,7 @@ import dev.serac.scan.Split;
 import dev.serac.schema.Schema;
 import dev.serac.storage.Workers;
 import dev.serac.storage.Workers.Piece;
+import dev.serac.storage.Workers.Step;
 import dev.serac.vector.Batch;
 import dev.serac.vector.Column;
 import dev.serac.vector.ColumnCodec;
@@ -69,7 +70,10 @@ public record Sorter(Copier copier) implements Serializable {
             survey ->
                 new Scatter(copier.read(), survey.split(), buckets.get(survey.group())).pieces(),
             groupOfTask.size(),
-            pieces -> write(pieces, task -> buckets.get(groupOfTask.get(task)).ordering()));
+            Step.writing(
+                copier.write().storage(),
+                pieces -> write(pieces, task -> buckets.get(groupOfTask.get(task)).ordering()),
+                task -> ContentFile.paths(task.files())));
     List<Copier.Result> results = new ArrayList<>();
     for (int i = 0; i < groups.size(); i++) {
       long dropped =

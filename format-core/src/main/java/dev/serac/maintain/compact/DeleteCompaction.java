@@ -14,6 +14,7 @@ import dev.serac.partition.Partition;
 import dev.serac.scan.Scan;
 import dev.serac.scan.ScanFile;
 import dev.serac.storage.Workers;
+import dev.serac.storage.Workers.Step;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -155,7 +156,11 @@ public record DeleteCompaction(
   private List<Replacement> write(List<Group> groups, DeleteWriter writer) {
     long bytes = groups.stream().mapToLong(group -> Rewritten.bytes(group.deletes())).sum();
     List<List<ContentFile>> added =
-        workers.apply(bytes).map(groups, group -> rewrite(group, writer));
+        workers
+            .apply(bytes)
+            .map(
+                groups,
+                Step.writing(table.storage(), group -> rewrite(group, writer), ContentFile::paths));
     List<Replacement> replacements = new ArrayList<>();
     for (Group group : groups) {
       replacements.add(

@@ -3,12 +3,14 @@ package dev.serac.maintain.compact;
 import dev.serac.data.copy.Copier;
 import dev.serac.data.sort.Clustering;
 import dev.serac.data.sort.Sorter;
+import dev.serac.manifest.ContentFile;
 import dev.serac.partition.PartitionSpec;
 import dev.serac.partition.Plain;
 import dev.serac.partition.SortOrder;
 import dev.serac.scan.ScanFile;
 import dev.serac.scan.Split;
 import dev.serac.storage.Workers;
+import dev.serac.storage.Workers.Step;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -36,8 +38,11 @@ record GroupWriter(
       return new Sorter(copier).sort(sorts, workers).stream().map(List::of).toList();
     }
     List<List<List<Copier.Source>>> tasks = groups.stream().map(this::shares).toList();
+    Step<List<Copier.Source>, Copier.Result> copy =
+        Step.writing(
+            copier.write().storage(), copier::copy, result -> ContentFile.paths(result.files()));
     Iterator<Copier.Result> results =
-        workers.map(tasks.stream().flatMap(List::stream).toList(), copier::copy).iterator();
+        workers.map(tasks.stream().flatMap(List::stream).toList(), copy).iterator();
     return tasks.stream().map(own -> own.stream().map(task -> results.next()).toList()).toList();
   }
 

@@ -172,10 +172,7 @@ final class Rounds {
 
   /** Deletes the new files of groups that will not be committed. */
   static void discard(Table table, List<Replacement> groups) {
-    table
-        .storage()
-        .delete(
-            all(groups, Replacement::added).stream().map(ContentFile::path).distinct().toList());
+    table.storage().delete(ContentFile.paths(all(groups, Replacement::added)));
   }
 
   private static <T> List<T> all(List<Replacement> groups, Function<Replacement, List<T>> part) {

@@ -13,6 +13,7 @@ import dev.serac.partition.Partition;
 import dev.serac.scan.Shares;
 import dev.serac.storage.Storage;
 import dev.serac.storage.Workers;
+import dev.serac.storage.Workers.Step;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -105,9 +106,9 @@ public record ManifestRewrite(Table table, int specId, LongFunction<Workers> wor
     TableMetadata metadata = table.metadata();
     Storage storage = table.storage();
     int perTask = Math.max(1, Math.min(MAX_OUTPUTS_PER_TASK, outputs.size() / ENOUGH_TASKS));
-    return where
-        .map(Shares.deal(outputs, output -> 1, perTask), task -> write(metadata, storage, task))
-        .stream()
+    Step<List<List<Slice>>, List<ManifestFile>> step =
+        Step.writing(storage, task -> write(metadata, storage, task), ManifestRewrite::paths);
+    return where.map(Shares.deal(outputs, output -> 1, perTask), step).stream()
         .flatMap(List::stream)
         .toList();
   }
@@ -142,6 +143,10 @@ public record ManifestRewrite(Table table, int specId, LongFunction<Workers> wor
     return writers.stream().flatMap(writer -> writer.finish().stream()).toList();
   }
 
+  private static List<String> paths(List<ManifestFile> files) {
+    return files.stream().map(ManifestFile::path).toList();
+  }
+
   private Table commit(List<ManifestFile> replaced, List<ManifestFile> added) {
     try {
       return Committer.DEFAULT
@@ -149,7 +154,7 @@ public record ManifestRewrite(Table table, int specId, LongFunction<Workers> wor
           .table();
     } catch (SeracException e) {
       if (e.kind() != SeracException.Kind.COMMIT_UNKNOWN) {
-        table.storage().delete(added.stream().map(ManifestFile::path).toList());
+        table.storage().delete(paths(added));
       }
       throw e;
     }
