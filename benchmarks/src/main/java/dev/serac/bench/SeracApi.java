@@ -52,6 +52,6 @@ final class SeracApi implements TableApi {
             Partition.of(0),
             FileMetrics.of(FILE_ROWS, FILE_BYTES),
             null);
-    table = Committer.DEFAULT.commit(table, Operation.append(List.of(file)).build()).table();
+    table = Committer.commit(table, Operation.append(List.of(file)).build()).table();
   }
 }

@@ -168,7 +168,7 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
   public Table alterTable(Identifier identifier, TableChange... changes)
       throws NoSuchTableException {
     return SeracTable.of(
-        Committer.DEFAULT.alter(loadWhole(identifier), table -> Alterations.of(table, changes)));
+        Committer.alter(loadWhole(identifier), table -> Alterations.of(table, changes)));
   }
 
   @Override

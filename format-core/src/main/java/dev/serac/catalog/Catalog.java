@@ -2,6 +2,7 @@ package dev.serac.catalog;
 
 import dev.serac.metadata.TableDefinition;
 import dev.serac.settings.Settings;
+import dev.serac.storage.Environment;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,7 +69,7 @@ public interface Catalog extends AutoCloseable {
   /** Creates an empty table. */
   default Table create(TableName name, TableDefinition definition) {
     Table staged = stageCreate(name, definition);
-    Outcome outcome = swap(Proposal.of(staged, List.of(), System.currentTimeMillis(), () -> {}));
+    Outcome outcome = swap(Proposal.of(staged, List.of(), Environment.nowMillis(), () -> {}));
     if (outcome instanceof Outcome.Committed committed) {
       return committed.table();
     }

@@ -6,12 +6,12 @@ import dev.serac.metadata.TableDefinition;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.metadata.TableProperties;
 import dev.serac.settings.Settings;
+import dev.serac.storage.Environment;
 import dev.serac.storage.Storage;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +74,7 @@ public abstract class PointerCatalog implements Catalog {
 
   @Override
   public final Table stageCreate(TableName table, TableDefinition definition) {
-    String uuid = UUID.randomUUID().toString();
+    String uuid = Environment.newId().toString();
     // Without the suffix, a table that takes a renamed one's name would also share its folder.
     String suffix = settings.flag("unique-table-location", true) ? "-" + uuid.replace("-", "") : "";
     String location =
@@ -113,7 +113,7 @@ public abstract class PointerCatalog implements Catalog {
                     Locale.ROOT,
                     "%05d-%s%s.metadata.json",
                     versionAfter(expected),
-                    UUID.randomUUID(),
+                    Environment.newId(),
                     gzip ? ".gz" : ""));
     byte[] bytes = MetadataWriter.write(proposal.next(), gzip);
     storage.write(file, bytes);

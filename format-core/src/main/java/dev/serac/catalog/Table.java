@@ -4,6 +4,7 @@ import dev.serac.error.SeracException;
 import dev.serac.metadata.Change;
 import dev.serac.metadata.TableDefinition;
 import dev.serac.metadata.TableMetadata;
+import dev.serac.storage.Environment;
 import dev.serac.storage.Storage;
 import java.util.List;
 import java.util.stream.Stream;
@@ -37,7 +38,7 @@ public record Table(
         catalog,
         name,
         storage,
-        TableMetadata.create(creation, System.currentTimeMillis()),
+        TableMetadata.create(creation, Environment.nowMillis()),
         null,
         creation);
   }
@@ -69,7 +70,7 @@ public record Table(
         catalog,
         name,
         storage,
-        metadata.apply(changes, System.currentTimeMillis()),
+        metadata.apply(changes, Environment.nowMillis()),
         committed,
         Stream.concat(staged.stream(), changes.stream()).toList());
   }

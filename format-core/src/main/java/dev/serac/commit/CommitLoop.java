@@ -8,6 +8,7 @@ import dev.serac.manifest.Manifests;
 import dev.serac.metadata.Change;
 import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
+import dev.serac.storage.Environment;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -23,7 +24,6 @@ import org.slf4j.LoggerFactory;
 final class CommitLoop {
   private static final Logger LOG = LoggerFactory.getLogger(CommitLoop.class);
 
-  private final Committer committer;
   private final Table loaded;
   private final Uploads uploads;
   private final Retries retries;
@@ -31,11 +31,16 @@ final class CommitLoop {
   /** The last proposal sent, until it is proven not to have landed. */
   private @Nullable Proposal inDoubt;
 
-  CommitLoop(Committer committer, Table loaded) {
-    this.committer = committer;
+  CommitLoop(Table loaded) {
+
     this.loaded = loaded;
     this.uploads = new Uploads(loaded.storage());
-    this.retries = new Retries(committer, loaded);
+    this.retries = new Retries(loaded);
+  }
+
+  /** After a successful run, the snapshot that it added. */
+  Optional<Snapshot> addedSnapshot() {
+    return Optional.ofNullable(inDoubt).flatMap(landed -> snapshotIn(landed.changes()));
   }
 
   Uploads uploads() {
@@ -75,7 +80,7 @@ final class CommitLoop {
         break;
       }
       long now =
-          snapshotIn(changes).map(Snapshot::timestampMillis).orElseGet(committer.clock()::millis);
+          snapshotIn(changes).map(Snapshot::timestampMillis).orElseGet(Environment::nowMillis);
       Proposal proposal = Proposal.of(table, changes, now, uploads::await);
       Outcome outcome = swap(proposal);
       if (outcome instanceof Outcome.Committed committed) {

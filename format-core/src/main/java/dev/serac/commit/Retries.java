@@ -4,6 +4,7 @@ import dev.serac.catalog.Table;
 import dev.serac.error.SeracException;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.settings.Settings;
+import dev.serac.storage.Environment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ final class Retries {
   /** A catalog that refuses this often though nobody else commits will not change its mind. */
   private static final int MAX_UNEXPLAINED = 10;
 
-  private final Committer committer;
+  private final Environment environment = Environment.current();
   private final Table table;
   private final Settings settings;
   private final long startMillis;
@@ -26,32 +27,32 @@ final class Retries {
   private int unexplained;
   private @Nullable String lastSeen;
 
-  Retries(Committer committer, Table table) {
-    this.committer = committer;
+  Retries(Table table) {
+
     this.table = table;
     this.settings = table.metadata().settings();
-    this.startMillis = committer.clock().millis();
+    this.startMillis = environment.clock().millis();
     this.attemptStartMillis = startMillis;
   }
 
   /** Waits after a rejection. */
   void pause() {
-    long attemptMillis = Math.max(1, committer.clock().millis() - attemptStartMillis);
+    long attemptMillis = Math.max(1, environment.clock().millis() - attemptStartMillis);
     long jitter =
-        committer
+        environment
             .random()
             .nextLong(attemptMillis * Math.min(++rejections, MAX_ATTEMPTS_PER_PAUSE) + 1);
     long max = settings.longAtLeast(0, "commit.retry.max-wait-ms", 60_000);
     long min = Math.min(max, settings.longAtLeast(0, "commit.retry.min-wait-ms", 0));
-    committer.sleep().accept(min + Math.min(max - min, jitter));
-    attemptStartMillis = committer.clock().millis();
+    environment.sleep().accept(min + Math.min(max - min, jitter));
+    attemptStartMillis = environment.clock().millis();
   }
 
   /** Gives up if another attempt, on {@code latest}, is not allowed. */
   void checkBudget(TableMetadata latest) {
     unexplained = Objects.equals(latest.metadataFile(), lastSeen) ? unexplained + 1 : 0;
     lastSeen = latest.metadataFile();
-    long elapsed = committer.clock().millis() - startMillis;
+    long elapsed = environment.clock().millis() - startMillis;
     if (Thread.currentThread().isInterrupted()) {
       throw SeracException.io("commit to", table.toString(), new InterruptedException());
     }
@@ -76,7 +77,7 @@ final class Retries {
         || Thread.currentThread().isInterrupted()) {
       return false;
     }
-    committer.sleep().accept((long) Math.min((double) max, Math.scalb((double) min, looks - 1)));
+    environment.sleep().accept((long) Math.min((double) max, Math.scalb((double) min, looks - 1)));
     return true;
   }
 }

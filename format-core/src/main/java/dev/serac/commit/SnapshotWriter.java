@@ -12,6 +12,7 @@ import dev.serac.metadata.Change;
 import dev.serac.metadata.Ref;
 import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
+import dev.serac.storage.Environment;
 import dev.serac.storage.Workers;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -33,25 +34,24 @@ final class SnapshotWriter {
 
   private final TableMetadata loaded;
   private final Operation operation;
-  private final long snapshotId;
-  private final UUID commitId;
+  private final long snapshotId = Environment.current().random().nextLong(1, Long.MAX_VALUE);
+  private final UUID commitId = Environment.newId();
   private final Uploads uploads;
   private final AtomicInteger fileCount = new AtomicInteger();
 
   /** Kept across attempts, so that a large commit retries as quickly as a small one. */
   private final Map<Edition, List<ManifestFile>> addedManifests = new LinkedHashMap<>();
 
-  SnapshotWriter(
-      TableMetadata loaded, Operation operation, long snapshotId, UUID commitId, Uploads uploads) {
+  SnapshotWriter(TableMetadata loaded, Operation operation, Uploads uploads) {
     this.loaded = loaded;
     this.operation = operation;
-    this.snapshotId = snapshotId;
-    this.commitId = commitId;
+
     this.uploads = uploads;
   }
 
   /** The changes that commit the operation to the latest version; none if it has nothing to do. */
-  List<Change> attempt(Table table, long nowMillis) {
+  List<Change> attempt(Table table) {
+    long nowMillis = Environment.nowMillis();
     TableMetadata metadata = table.metadata();
     Marker marker = operation.marker();
     List<Change> changes =

@@ -76,7 +76,7 @@ public final class BranchMoves {
   /** Each attempt to commit chooses and checks the target anew. */
   private static Move move(Table table, String branch, Function<TableMetadata, Snapshot> target) {
     AtomicReference<Move> made = new AtomicReference<>();
-    Committer.DEFAULT.alter(
+    Committer.alter(
         table,
         latest -> {
           Ref old = latest.refs().get(branch);

@@ -50,8 +50,7 @@ public final class CherryPick {
       return BranchMoves.setCurrent(table, latest -> stillFollowing(table, latest, source)).to();
     }
     Operation operation = replay(table, source).summary(summary).build();
-    return Versions.byRef(Committer.DEFAULT.commit(table, operation).table().metadata(), Ref.MAIN)
-        .id();
+    return Versions.byRef(Committer.commit(table, operation).table().metadata(), Ref.MAIN).id();
   }
 
   private static boolean follows(TableMetadata table, Snapshot source) {

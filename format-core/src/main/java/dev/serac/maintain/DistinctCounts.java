@@ -22,6 +22,7 @@ import dev.serac.schema.FieldPath;
 import dev.serac.schema.Schema;
 import dev.serac.schema.Type;
 import dev.serac.schema.Values;
+import dev.serac.storage.Environment;
 import dev.serac.storage.Workers;
 import dev.serac.vector.Batch;
 import dev.serac.vector.BytesColumn;
@@ -35,7 +36,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.LongFunction;
 import org.apache.datasketches.Family;
 import org.apache.datasketches.memory.Memory;
@@ -73,7 +73,7 @@ public record DistinctCounts(Table table, LongFunction<Workers> workers, int par
                 task -> sketch(read, task, fields));
 
     StatisticsFile file = write(snapshot, fields, parts);
-    Committer.DEFAULT.alter(
+    Committer.alter(
         table,
         latest -> {
           Versions.byId(latest, snapshot.id());
@@ -134,7 +134,8 @@ public record DistinctCounts(Table table, LongFunction<Workers> workers, int par
   }
 
   private StatisticsFile write(Snapshot snapshot, List<Field> fields, List<List<byte[]>> parts) {
-    String path = table.metadata().metadataPath(snapshot.id() + "-" + UUID.randomUUID() + ".stats");
+    String path =
+        table.metadata().metadataPath(snapshot.id() + "-" + Environment.newId() + ".stats");
     List<StatisticsFile.Blob> blobs = new ArrayList<>();
     try (PuffinWriter puffin = new PuffinWriter(table.storage().create(path))) {
       for (Field field : fields) {

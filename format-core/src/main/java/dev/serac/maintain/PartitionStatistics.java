@@ -25,6 +25,7 @@ import dev.serac.metadata.Versions;
 import dev.serac.partition.Partition;
 import dev.serac.schema.Field;
 import dev.serac.schema.StructType;
+import dev.serac.storage.Environment;
 import dev.serac.storage.Workers;
 import dev.serac.vector.Batch;
 import java.util.ArrayList;
@@ -33,7 +34,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -121,7 +121,7 @@ public record PartitionStatistics(Table table, LongFunction<Workers> workers) {
             : FileFormat.PARQUET;
     String path =
         metadata.metadataPath(
-            "partition-stats-" + snapshot.id() + "-" + UUID.randomUUID() + format.extension());
+            "partition-stats-" + snapshot.id() + "-" + Environment.newId() + format.extension());
     try (BatchWriter writer =
         FileWriters.open(
             format, table.storage().create(path), type(), metadata.settings(), MetricsModes.FULL)) {
@@ -131,7 +131,7 @@ public record PartitionStatistics(Table table, LongFunction<Workers> workers) {
   }
 
   private PartitionStatisticsFile register(PartitionStatisticsFile file) {
-    Committer.DEFAULT.alter(
+    Committer.alter(
         table,
         latest -> {
           // Fails if the snapshot has expired meanwhile.

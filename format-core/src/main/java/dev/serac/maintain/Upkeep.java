@@ -16,9 +16,9 @@ import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableProperties;
 import dev.serac.partition.SortOrder;
 import dev.serac.settings.Settings;
+import dev.serac.storage.Environment;
 import dev.serac.storage.FileInfo;
 import dev.serac.storage.Workers;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -100,7 +100,7 @@ public record Upkeep(Table table, LongFunction<Workers> workers, boolean dryRun)
 
   private Step removeOrphans(String name) {
     OrphanSearch search =
-        OrphanSearch.olderThan(Instant.now().minus(OrphanSearch.DEFAULT_AGE).toEpochMilli());
+        OrphanSearch.olderThan(Environment.nowMillis() - OrphanSearch.DEFAULT_AGE.toMillis());
     List<FileInfo> orphans = new OrphanRemoval(table.refresh(), search, workers).run(dryRun);
     return step(name, orphans.size(), orphans.stream().mapToLong(FileInfo::length).sum());
   }

@@ -55,7 +55,7 @@ public final class TableRows {
 
   private static Table commit(Table table, DataWriter writer) {
     try {
-      return Committer.DEFAULT.commit(table, Operation.append(writer.finish()).build()).table();
+      return Committer.commit(table, Operation.append(writer.finish()).build()).table();
     } catch (SeracException e) {
       if (e.kind() != SeracException.Kind.COMMIT_UNKNOWN) {
         writer.abort();

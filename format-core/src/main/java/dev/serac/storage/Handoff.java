@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +42,7 @@ public record Handoff(byte @Nullable [] content, @Nullable String path, long len
         inlineBytesLeft -= content.length;
         return new Handoff(content, null, content.length);
       }
-      String path = folder + "/" + UUID.randomUUID();
+      String path = folder + "/" + Environment.newId();
       storage.write(path, content);
       stored.add(path);
       return new Handoff(null, path, content.length);

@@ -20,7 +20,7 @@ final class LocalWorkers implements Workers {
   /** After a failure no step starts, and those under way end before the caller cleans up. */
   @Override
   public <T, R> List<R> map(List<T> items, Step<T, R> step) {
-    if (items.size() <= 1) {
+    if (items.size() <= 1 || !Environment.current().parallel()) {
       return items.stream().map(step).toList();
     }
     AtomicReference<RuntimeException> failure = new AtomicReference<>();

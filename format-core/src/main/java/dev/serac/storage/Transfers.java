@@ -4,8 +4,10 @@ import dev.serac.error.SeracException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -35,7 +37,10 @@ public final class Transfers {
   }
 
   public static <T> Future<T> start(Callable<T> transfer) {
-    return POOL.submit(transfer);
+    FutureTask<T> task = new FutureTask<>(transfer);
+    Executor where = Environment.current().parallel() ? POOL : Runnable::run;
+    where.execute(task);
+    return task;
   }
 
   /** The result of a transfer of {@code path}, or the failure that it threw. */

@@ -1,6 +1,5 @@
 package dev.serac.catalog;
 
-import static dev.serac.commit.Fixtures.COMMITTER;
 import static dev.serac.commit.Fixtures.append;
 import static dev.serac.commit.Fixtures.assertFails;
 import static dev.serac.commit.Fixtures.commit;
@@ -145,7 +144,7 @@ public abstract class CatalogContract {
     Table stale = append(catalog().create(name, definition(2)), data("a", 1));
     Change tag = new Change.SetRef("x", Ref.tag(head(stale).id()));
     Table newer = append(stale, data("b", 1));
-    COMMITTER.alter(newer, table -> List.of(new Change.SetRef("x", Ref.tag(head(newer).id()))));
+    Committer.alter(newer, table -> List.of(new Change.SetRef("x", Ref.tag(head(newer).id()))));
 
     assertThat(
             catalog().swap(Proposal.of(stale, List.of(tag), System.currentTimeMillis(), () -> {})))
@@ -159,13 +158,13 @@ public abstract class CatalogContract {
     long first = table.metadata().snapshots().get(0).id();
     Ref branch = new Ref(head(table).id(), true, 2, 3L, 4L);
     List<SortOrder.Key> keys = List.of(new SortOrder.Key(1, Plain.IDENTITY, true, false));
-    COMMITTER.alter(
+    Committer.alter(
         table, now -> Changes.properties(now, Map.of("format-version", "2", "a", "1"), Set.of()));
-    COMMITTER.alter(table, now -> Changes.schema(now, edit -> edit.rename(List.of("ts"), "at")));
-    COMMITTER.alter(
+    Committer.alter(table, now -> Changes.schema(now, edit -> edit.rename(List.of("ts"), "at")));
+    Committer.alter(
         table, now -> Changes.spec(now, edit -> edit.add(List.of("id"), new Bucket(4), null)));
-    COMMITTER.alter(table, now -> Changes.sortOrder(now, keys));
-    COMMITTER.alter(
+    Committer.alter(table, now -> Changes.sortOrder(now, keys));
+    Committer.alter(
         table,
         now -> List.of(new Change.SetRef("b", branch), new Change.RemoveSnapshots(Set.of(first))));
 
@@ -186,7 +185,7 @@ public abstract class CatalogContract {
     Workers.LOCAL.map(
         IntStream.range(0, 6).boxed().toList(),
         i ->
-            Committer.DEFAULT.commit(
+            Committer.commit(
                 table,
                 Operation.append(List.of(data("f" + i, 1)))
                     .branch(i < 4 ? "main" : "side")

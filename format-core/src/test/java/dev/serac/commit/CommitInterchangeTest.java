@@ -1,6 +1,5 @@
 package dev.serac.commit;
 
-import static dev.serac.commit.Fixtures.COMMITTER;
 import static dev.serac.commit.Fixtures.P;
 import static dev.serac.commit.Fixtures.append;
 import static dev.serac.commit.Fixtures.commit;
@@ -226,7 +225,7 @@ class CommitInterchangeTest {
             .addDeletes(positionDeletes(apache, 2))
             .validateFromSnapshot(head(table).id())
             .validateDataFilesExist(List.of("e"));
-    COMMITTER.commit(
+    Committer.commit(
         table,
         Operation.rewrite(head(table), List.of(data("e", 1)), List.of(data("f", 1))).build());
     assertThatThrownBy(stale::commit)

@@ -1,6 +1,5 @@
 package dev.serac.commit;
 
-import static dev.serac.commit.Fixtures.COMMITTER;
 import static dev.serac.commit.Fixtures.append;
 import static dev.serac.commit.Fixtures.assertFails;
 import static dev.serac.commit.Fixtures.commit;
@@ -21,6 +20,7 @@ import dev.serac.metadata.Change;
 import dev.serac.metadata.Changes;
 import dev.serac.schema.Field;
 import dev.serac.schema.Primitive;
+import dev.serac.storage.Environment;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,6 +38,11 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class CommitLoopTest extends InMemory {
+  /** The clock stands still, and pauses take no time. */
+  private static Environment at(long millis) {
+    return new Environment(() -> Instant.ofEpochMilli(millis), new Random(), pause -> {}, true);
+  }
+
   private static SeracException lost() {
     return SeracException.io("reach", "the store", new IOException("connection reset"));
   }
@@ -82,7 +87,7 @@ class CommitLoopTest extends InMemory {
           append(table, data("later", 1));
           throw lost();
         });
-    Commit commit = COMMITTER.commit(table, Operation.append(List.of(data("a", 1))).build());
+    Commit commit = Committer.commit(table, Operation.append(List.of(data("a", 1))).build());
 
     assertThat(commit.snapshot()).isEqualTo(commit.table().metadata().snapshots().get(0));
     assertThat(files(table)).containsExactly("a", "later");
@@ -99,7 +104,7 @@ class CommitLoopTest extends InMemory {
           throw lost();
         });
     Table altered =
-        COMMITTER.alter(
+        Committer.alter(
             table,
             now ->
                 Changes.schema(
@@ -118,7 +123,7 @@ class CommitLoopTest extends InMemory {
           inFlight.add(call);
           throw lost();
         });
-    assertFails(COMMIT_UNKNOWN, () -> append(table, data("a", 1)))
+    assertFails(COMMIT_UNKNOWN, () -> at(0).call(() -> append(table, data("a", 1))))
         .withMessageContaining("memory.db.t");
 
     assertThat(inFlight.get(0).get()).isEqualTo(true);
@@ -217,10 +222,10 @@ class CommitLoopTest extends InMemory {
                         "commit.retry.total-timeout-ms",
                         "1000")));
     AtomicLong now = new AtomicLong();
-    Committer committer =
-        new Committer(() -> Instant.ofEpochMilli(now.get()), new Random(1), now::addAndGet);
+    Environment simulated =
+        new Environment(() -> Instant.ofEpochMilli(now.get()), new Random(1), now::addAndGet, true);
     loseRaces(table, 10);
-    assertFails(CONFLICT, () -> committer.commit(table, Operation.append(List.of()).build()))
+    assertFails(CONFLICT, () -> simulated.call(() -> append(table)))
         .withMessageContaining("3 times");
   }
 
@@ -235,8 +240,7 @@ class CommitLoopTest extends InMemory {
   @Test
   void aSlowClockNeverMovesTimeBackwards() {
     Table table = append(create(2), data("a", 1));
-    Committer slow = new Committer(() -> Instant.EPOCH, new Random(1), millis -> {});
-    Table after = slow.commit(table, Operation.append(List.of()).build()).table();
+    Table after = at(0).call(() -> append(table));
     assertThat(head(after).timestampMillis())
         .isEqualTo(head(table).timestampMillis())
         .isEqualTo(after.metadata().lastUpdatedMillis());
@@ -281,14 +285,14 @@ class CommitLoopTest extends InMemory {
           return call.get();
         });
     Operation again = Operation.append(List.of(data("a", 1))).marker(marker).build();
-    Commit beaten = COMMITTER.commit(table, again);
+    Commit beaten = Committer.commit(table, again);
     assertThat(beaten.snapshot()).isNull();
     assertThat(files(table)).containsExactly("twin");
 
     append(beaten.table().stageReplace(definition(2)), data("b", 1));
-    COMMITTER.alter(
+    Committer.alter(
         table, now -> List.of(new Change.RemoveSnapshots(Set.of(head(beaten.table()).id()))));
-    COMMITTER.commit(table.refresh().stageReplace(definition(2)), again);
+    Committer.commit(table.refresh().stageReplace(definition(2)), again);
     commit(table, Operation.append(List.of(data("older", 1))).marker(new Marker("job 1", 6)));
     commit(table, Operation.append(List.of(data("newer", 1))).marker(new Marker("job 1", 8)));
     assertThat(files(table)).containsExactly("b", "newer");
@@ -298,15 +302,11 @@ class CommitLoopTest extends InMemory {
   void theLongestSilentApplicationIsForgottenFirst() {
     Table table = create(definition(2).withProperties(Map.of("serac.txn-limit", "2")));
     AtomicLong now = new AtomicLong();
-    Committer ticking =
-        new Committer(
-            () -> Instant.ofEpochMilli(now.incrementAndGet()), new Random(1), millis -> {});
+
     for (String application : List.of("a", "b", "a", "c")) {
-      ticking.commit(
-          table,
-          Operation.replacePartitions(List.of())
-              .marker(new Marker(application, now.get()))
-              .build());
+      Marker marker = new Marker(application, now.incrementAndGet());
+      at(now.get())
+          .call(() -> commit(table, Operation.replacePartitions(List.of()).marker(marker)));
     }
     assertThat(table.refresh().metadata().settings().under("serac.txn."))
         .containsOnlyKeys("a", "c");

@@ -1,6 +1,5 @@
 package dev.serac.commit;
 
-import static dev.serac.commit.Fixtures.COMMITTER;
 import static dev.serac.commit.Fixtures.ID;
 import static dev.serac.commit.Fixtures.P;
 import static dev.serac.commit.Fixtures.append;
@@ -161,7 +160,7 @@ class ConflictTest extends InMemory {
     Operation.Builder update = Step.COPY_UPDATE.plan(table, 1, SNAPSHOT, "x");
     Table second = append(table, data("b", 2));
     append(table, data("c", 2));
-    COMMITTER.alter(table, now -> List.of(new Change.RemoveSnapshots(Set.of(head(second).id()))));
+    Committer.alter(table, now -> List.of(new Change.RemoveSnapshots(Set.of(head(second).id()))));
     assertFails(CONFLICT, () -> commit(table, update)).withMessageContaining("expired");
   }
 
@@ -169,7 +168,7 @@ class ConflictTest extends InMemory {
   void theExpiryOfOnlyTheSnapshotReadLeavesNoGap() {
     Table table = append(create(2), START.get(0));
     append(table, data("b", 2));
-    COMMITTER.alter(table, now -> List.of(new Change.RemoveSnapshots(Set.of(head(table).id()))));
+    Committer.alter(table, now -> List.of(new Change.RemoveSnapshots(Set.of(head(table).id()))));
     assertThat(files(commit(table, Step.COPY_UPDATE.plan(table, 1, SERIALIZABLE, "x"))))
         .containsExactly("b", "data-x");
   }
@@ -181,7 +180,7 @@ class ConflictTest extends InMemory {
             append(create(2), data("a", 1)),
             Operation.append(List.of(data("b", 2))).stageOnly(true));
     Snapshot staged = table.metadata().snapshots().get(1);
-    COMMITTER.alter(table, now -> List.of(new Change.RemoveSnapshots(Set.of(staged.id()))));
+    Committer.alter(table, now -> List.of(new Change.RemoveSnapshots(Set.of(staged.id()))));
     Operation.Builder pick =
         Operation.append(List.of(data("b", 2))).summary(Publications.summary(staged));
     assertFails(CONFLICT, () -> commit(table, pick)).withMessageContaining("expired");
@@ -191,7 +190,7 @@ class ConflictTest extends InMemory {
   void aRollbackPastTheSnapshotReadFailsTheCommit() {
     Table first = append(create(2), START.get(0));
     Table second = append(first, START.get(1));
-    COMMITTER.alter(
+    Committer.alter(
         second, now -> List.of(new Change.SetRef(Ref.MAIN, Ref.branch(head(first).id()))));
     assertFails(CONFLICT, () -> commit(second, Step.COPY_UPDATE.plan(second, 1, SNAPSHOT, "x")))
         .withMessageContaining("rolled back");
@@ -200,7 +199,7 @@ class ConflictTest extends InMemory {
   @Test
   void compactionFailsWhereANewEqualityDeleteWouldMissItsOutput() {
     Table table = commit(create(2), Operation.append(START));
-    Table respecified = COMMITTER.alter(table, now -> Changes.spec(now, edit -> edit.drop("p")));
+    Table respecified = Committer.alter(table, now -> Changes.spec(now, edit -> edit.drop("p")));
     commit(table, Step.EQUALITY_DELETE.plan(table, 1, SNAPSHOT, "x"));
 
     List<ContentFile> elsewhere = List.of(data("c", Partition.of(1), 0));
@@ -253,7 +252,7 @@ class ConflictTest extends InMemory {
   @Test
   void anUpgradeMeanwhileRefusesPositionDeleteFilesButNotData() {
     Table table = commit(create(2), Operation.append(START));
-    COMMITTER.alter(table, now -> Changes.properties(now, Map.of("format-version", "3"), Set.of()));
+    Committer.alter(table, now -> Changes.properties(now, Map.of("format-version", "3"), Set.of()));
     assertFails(CONFLICT, () -> commit(table, Step.VECTOR_DELETE.plan(table, 1, SNAPSHOT, "x")))
         .withMessageContaining("version 3");
     assertThat(head(append(table, data("c", 1))).addedRows()).isEqualTo(30);
@@ -262,7 +261,7 @@ class ConflictTest extends InMemory {
   @Test
   void wideningAPartitionColumnMeanwhileFailsAnOverwriteInsteadOfDuplicating() {
     Table table = commit(create(2), Operation.append(START));
-    COMMITTER.alter(
+    Committer.alter(
         table, now -> Changes.schema(now, edit -> edit.widen(List.of("p"), Primitive.LONG)));
     assertFails(CONFLICT, () -> commit(table, Operation.replacePartitions(List.of(data("c", 1)))))
         .withMessageContaining("column p");
@@ -282,7 +281,7 @@ class ConflictTest extends InMemory {
   @Test
   void aBranchDroppedMeanwhileIsNotMadeAgainFromMain() {
     Table table = commit(create(2), Operation.append(START).branch("side"));
-    COMMITTER.alter(table, now -> List.of(new Change.RemoveRef("side")));
+    Committer.alter(table, now -> List.of(new Change.RemoveRef("side")));
     assertFails(CONFLICT, () -> commit(table, Operation.append(List.of()).branch("side")))
         .withMessageContaining("dropped");
   }

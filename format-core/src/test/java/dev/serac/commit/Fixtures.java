@@ -19,10 +19,8 @@ import dev.serac.schema.Field;
 import dev.serac.schema.Primitive;
 import dev.serac.schema.Schema;
 import dev.serac.schema.Values;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.assertj.core.api.ThrowableAssertAlternative;
 
@@ -35,10 +33,6 @@ public final class Fixtures {
           Field.optional(3, "ts", Primitive.TIMESTAMPTZ));
   public static final Term ID = Term.of(SCHEMA, "id");
   public static final Term P = Term.of(SCHEMA, "p");
-
-  /** Never pauses. */
-  public static final Committer COMMITTER =
-      new Committer(InstantSource.system(), new Random(), millis -> {});
 
   private Fixtures() {}
 
@@ -81,7 +75,7 @@ public final class Fixtures {
   }
 
   public static Table commit(Table table, Operation.Builder operation) {
-    return COMMITTER.commit(table, operation.build()).table();
+    return Committer.commit(table, operation.build()).table();
   }
 
   public static Table append(Table table, ContentFile... files) {

@@ -1,6 +1,5 @@
 package dev.serac.commit;
 
-import static dev.serac.commit.Fixtures.COMMITTER;
 import static dev.serac.commit.Fixtures.ID;
 import static dev.serac.commit.Fixtures.P;
 import static dev.serac.commit.Fixtures.SCHEMA;
@@ -47,7 +46,7 @@ class OperationTest extends InMemory {
   }
 
   private static Table upgrade(Table table, int version) {
-    return COMMITTER.alter(
+    return Committer.alter(
         table, now -> Changes.properties(now, Map.of("format-version", "" + version), Set.of()));
   }
 
@@ -93,7 +92,7 @@ class OperationTest extends InMemory {
     table = commit(table, Operation.replacePartitions(List.of(B, data("new null", none, 0))));
 
     assertThat(files(table)).containsExactly("b", "keys2", "new null", "two");
-    assertThat(COMMITTER.commit(table, Operation.replacePartitions(List.of()).build()).snapshot())
+    assertThat(Committer.commit(table, Operation.replacePartitions(List.of()).build()).snapshot())
         .isNull();
     assertThat(head(table.refresh())).isEqualTo(head(table));
   }
@@ -102,7 +101,7 @@ class OperationTest extends InMemory {
   void aDynamicOverwriteFindsItsPartitionAfterItsColumnWasWidened() {
     Table table = append(create(2), A);
     table =
-        COMMITTER.alter(
+        Committer.alter(
             table, now -> Changes.schema(now, edit -> edit.widen(List.of("p"), Primitive.LONG)));
     assertThat(
             files(
@@ -117,7 +116,7 @@ class OperationTest extends InMemory {
     Table days = create(TableDefinition.of(SCHEMA).partitionedBy(Temporal.DAY, "ts"));
     append(days, data("day 1", Partition.of(0, 1), 0), data("day 2", Partition.of(0, 2), 0));
     Table hours =
-        COMMITTER.alter(
+        Committer.alter(
             days,
             now ->
                 Changes.spec(
@@ -141,7 +140,7 @@ class OperationTest extends InMemory {
   @Test
   void overwritingAnUnpartitionedTableTakesTheFilesOfOlderSpecs() {
     Table table =
-        COMMITTER.alter(append(create(1), A), now -> Changes.spec(now, edit -> edit.drop("p")));
+        Committer.alter(append(create(1), A), now -> Changes.spec(now, edit -> edit.drop("p")));
     assertThat(
             files(
                 commit(
@@ -285,7 +284,7 @@ class OperationTest extends InMemory {
     assertThat(files(table)).containsExactly("a");
     assertThat(files(table, table.metadata().head("side").orElseThrow())).containsExactly("a", "b");
 
-    COMMITTER.alter(table, now -> List.of(new Change.SetRef("v1", Ref.tag(head(table).id()))));
+    Committer.alter(table, now -> List.of(new Change.SetRef("v1", Ref.tag(head(table).id()))));
     assertFails(INVALID_INPUT, () -> commit(table, Operation.append(List.of()).branch("v1")))
         .withMessageContaining("tag");
   }

@@ -3,6 +3,7 @@ package dev.serac.maintain;
 import dev.serac.catalog.Table;
 import dev.serac.catalog.TableName;
 import dev.serac.catalog.file.FileCatalog;
+import dev.serac.commit.Committer;
 import dev.serac.commit.Fixtures;
 import dev.serac.commit.Operation;
 import dev.serac.data.write.DataWriter;
@@ -63,7 +64,7 @@ public final class SmallTable {
   }
 
   public Snapshot commit(Operation.Builder operation) {
-    var commit = Fixtures.COMMITTER.commit(table, operation.build());
+    var commit = Committer.commit(table, operation.build());
     table = commit.table();
     return commit.snapshot();
   }
@@ -77,7 +78,7 @@ public final class SmallTable {
   }
 
   public void alter(List<Change> changes) {
-    table = Fixtures.COMMITTER.alter(table, latest -> changes);
+    table = Committer.alter(table, latest -> changes);
   }
 
   public void set(String key, String value) {

@@ -72,7 +72,7 @@ class TableRowsTest {
         .containsExactly(List.of(2L, tuesday, "warn"));
 
     table =
-        Committer.DEFAULT.alter(
+        Committer.alter(
             table,
             now ->
                 Changes.schema(
@@ -80,7 +80,7 @@ class TableRowsTest {
     Operation expire =
         Operation.deleteWhere(Term.of(schema, "ts").atLeast(Instant.parse("2026-07-14T00:00:00Z")))
             .build();
-    table = Committer.DEFAULT.commit(table, expire).table();
+    table = Committer.commit(table, expire).table();
     assertThat(TableRows.read(table, Truth.TRUE))
         .containsExactly(Arrays.asList(1L, monday, "info", null));
   }

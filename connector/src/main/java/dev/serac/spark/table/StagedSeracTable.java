@@ -24,7 +24,7 @@ public final class StagedSeracTable extends SeracTable implements StagedTable {
   @Override
   public void commitStagedChanges() {
     if (!written) {
-      Committer.DEFAULT.alter(version().writable(), table -> List.of());
+      Committer.alter(version().writable(), table -> List.of());
     }
   }
 

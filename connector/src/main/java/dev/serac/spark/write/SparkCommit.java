@@ -118,7 +118,7 @@ public final class SparkCommit {
     mayHaveLanded = true;
     Commit commit;
     try {
-      commit = Committer.DEFAULT.commit(table, operation);
+      commit = Committer.commit(table, operation);
     } catch (SeracException e) {
       mayHaveLanded = e.kind() == SeracException.Kind.COMMIT_UNKNOWN;
       throw e;

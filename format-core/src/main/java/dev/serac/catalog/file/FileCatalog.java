@@ -13,6 +13,7 @@ import dev.serac.metadata.MetadataWriter;
 import dev.serac.metadata.TableDefinition;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.settings.Settings;
+import dev.serac.storage.Environment;
 import dev.serac.storage.FileInfo;
 import dev.serac.storage.Storage;
 import java.util.Comparator;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -139,7 +139,7 @@ public final class FileCatalog implements Catalog {
             storage,
             definition
                 .inCatalog(settings)
-                .creation(UUID.randomUUID().toString(), folder.location()));
+                .creation(Environment.newId().toString(), folder.location()));
     checkLayout(staged, staged.metadata(), folder.location());
     if (folder.holdsAnyTable()) {
       throw staged.alreadyExists();
@@ -228,7 +228,7 @@ public final class FileCatalog implements Catalog {
       String last = ordered.get(ordered.size() - 1);
       if (keepLast) {
         storage.write(
-            folder.location() + "/metadata/dropped-" + UUID.randomUUID() + ".json",
+            folder.location() + "/metadata/dropped-" + Environment.newId() + ".json",
             storage.readAll(last, Storage.UNKNOWN_LENGTH));
       }
       storage.delete(ordered.subList(0, ordered.size() - 1));

@@ -4,9 +4,9 @@ import dev.serac.error.SeracException;
 import dev.serac.format.FileFormat;
 import dev.serac.partition.Partition;
 import dev.serac.settings.Settings;
+import dev.serac.storage.Environment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Where new data and delete files go. Nothing ever reads a meaning back from these paths. */
@@ -35,7 +35,7 @@ final class FileLocations {
                 .or(() -> settings.find("write.folder-storage.path"))
                 .orElse(table + "/data")
                 .strip());
-    String name = UUID.randomUUID() + format.extension();
+    String name = Environment.newId() + format.extension();
     if (!settings.flag("write.object-storage.enabled", false)) {
       return root + "/" + folders(write, partition) + name;
     }

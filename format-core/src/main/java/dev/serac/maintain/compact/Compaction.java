@@ -169,8 +169,7 @@ public record Compaction(
             .filter(file -> !used.contains(file.key()))
             .toList();
     if (!dangling.isEmpty()) {
-      Committer.DEFAULT.commit(
-          latest, Operation.rewrite(head, dangling, List.of()).branch(branch).build());
+      Committer.commit(latest, Operation.rewrite(head, dangling, List.of()).branch(branch).build());
     }
     return Rewritten.dropped(dangling.size());
   }

@@ -72,7 +72,7 @@ final class Rounds {
   private void commit(List<Replacement> groups) {
     Commit commit;
     try {
-      commit = Committer.DEFAULT.commit(table, operation(groups));
+      commit = Committer.commit(table, operation(groups));
     } catch (SeracException e) {
       if (e.kind() == SeracException.Kind.COMMIT_UNKNOWN) {
         throw e;

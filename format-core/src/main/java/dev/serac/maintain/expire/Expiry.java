@@ -15,6 +15,7 @@ import dev.serac.manifest.Manifests;
 import dev.serac.metadata.Change;
 import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
+import dev.serac.storage.Environment;
 import dev.serac.storage.FileInfo;
 import dev.serac.storage.Storage;
 import dev.serac.storage.Workers;
@@ -56,7 +57,7 @@ public record Expiry(Table table, Retention retention, LongFunction<Workers> wor
   public Result run(Deletion deletion) {
     AtomicReference<TableMetadata> before = new AtomicReference<>(table.metadata());
     Table after =
-        Committer.DEFAULT.alter(
+        Committer.alter(
             table,
             latest -> {
               List<Change> changes = changes(latest);
@@ -87,7 +88,7 @@ public record Expiry(Table table, Retention retention, LongFunction<Workers> wor
 
   private List<Change> changes(TableMetadata latest) {
     Ownership.requireDeletable(table, latest, "expire the snapshots of");
-    long now = System.currentTimeMillis();
+    long now = Environment.nowMillis();
     List<Change> changes = new ArrayList<>(retention.changes(latest, now));
     if (retention.cleansLayout()) {
       changes.addAll(UnusedLayout.removals(latest.apply(changes, now), table.storage()));

@@ -77,7 +77,7 @@ public record FileImport(Table table, LongFunction<Workers> workers, boolean ski
     }
     Map<String, String> property =
         Map.of(TableMetadata.NAME_MAPPING, SchemaJson.toJson(mapping).toString());
-    Committer.DEFAULT.commit(
+    Committer.commit(
         table.stage(Changes.properties(metadata, property, Set.of())),
         Operation.append(added).build());
     return added;

@@ -11,6 +11,7 @@ import dev.serac.manifest.Manifests;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.partition.Partition;
 import dev.serac.scan.Shares;
+import dev.serac.storage.Environment;
 import dev.serac.storage.Storage;
 import dev.serac.storage.Workers;
 import dev.serac.storage.Workers.Step;
@@ -21,7 +22,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.LongFunction;
 
 /**
@@ -121,7 +121,7 @@ public record ManifestRewrite(Table table, int specId, LongFunction<Workers> wor
       // The commit puts its own snapshot id in place of this one.
       ManifestWriter writer =
           new ManifestWriter(
-              storage, metadata, -1, () -> metadata.metadataPath(UUID.randomUUID() + "-m0.avro"));
+              storage, metadata, -1, () -> metadata.metadataPath(Environment.newId() + "-m0.avro"));
       writers.add(writer);
       output.forEach(
           slice ->
@@ -149,9 +149,7 @@ public record ManifestRewrite(Table table, int specId, LongFunction<Workers> wor
 
   private Table commit(List<ManifestFile> replaced, List<ManifestFile> added) {
     try {
-      return Committer.DEFAULT
-          .commit(table, Operation.rewriteManifests(replaced, added).build())
-          .table();
+      return Committer.commit(table, Operation.rewriteManifests(replaced, added).build()).table();
     } catch (SeracException e) {
       if (e.kind() != SeracException.Kind.COMMIT_UNKNOWN) {
         table.storage().delete(paths(added));

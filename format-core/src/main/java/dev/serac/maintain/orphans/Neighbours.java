@@ -8,6 +8,7 @@ import dev.serac.maintain.Place;
 import dev.serac.maintain.Reachable;
 import dev.serac.metadata.MetadataReader;
 import dev.serac.metadata.TableMetadata;
+import dev.serac.storage.Environment;
 import dev.serac.storage.FileInfo;
 import dev.serac.storage.InputFile;
 import dev.serac.storage.Workers;
@@ -78,7 +79,7 @@ final class Neighbours {
     TableMetadata ours = table.metadata();
     if (version.uuid().isEmpty() || version.uuid().equalsIgnoreCase(ours.uuid())) {
       if (version.updatedMillis() > ours.lastUpdatedMillis()
-          && version.updatedMillis() < System.currentTimeMillis() - LONGEST_COMMIT) {
+          && version.updatedMillis() < Environment.nowMillis() - LONGEST_COMMIT) {
         throw SeracException.invalid(
             "Cannot remove orphans of %s: %s is a newer version of it, which another catalog may be using. If none is, delete that file.",
             table, version.file());

@@ -1,6 +1,5 @@
 package dev.serac.catalog.file;
 
-import static dev.serac.commit.Fixtures.COMMITTER;
 import static dev.serac.commit.Fixtures.append;
 import static dev.serac.commit.Fixtures.assertFails;
 import static dev.serac.commit.Fixtures.data;
@@ -113,7 +112,7 @@ class FileCatalogTest extends CatalogContract {
   void writersWithDifferentCodecsContendForOneName() {
     Table table = catalog().create(name, definition(2));
     Map<String, String> gzip = Map.of("write.metadata.compression-codec", " GZip");
-    COMMITTER.alter(table, now -> Changes.properties(now, gzip, Set.of()));
+    Committer.alter(table, now -> Changes.properties(now, gzip, Set.of()));
 
     assertThat(catalog().swap(Proposal.of(table, List.of(), 0, () -> {})))
         .isInstanceOf(Outcome.Rejected.class);
@@ -227,7 +226,7 @@ class FileCatalogTest extends CatalogContract {
     public static void main(String[] args) throws IOException {
       Table table = open("/", Map.of()).load(FileCatalog.atPath(args[0]));
       for (int i = 0; i < COMMITS_PER_PROCESS; i++) {
-        Committer.DEFAULT.commit(table, Operation.append(List.of(data(args[1] + i, 1))).build());
+        Committer.commit(table, Operation.append(List.of(data(args[1] + i, 1))).build());
         if (i == 0) {
           System.out.println('!');
           System.in.readAllBytes();

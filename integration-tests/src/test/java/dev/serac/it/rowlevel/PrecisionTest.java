@@ -44,7 +44,7 @@ class PrecisionTest extends SparkTest {
       for (int id = 0; id < values.length; id++) {
         writer.write(Batch.of(schema.struct(), List.of(List.of(id, values[id]))));
       }
-      Committer.DEFAULT.commit(table, Operation.append(writer.finish()).build());
+      Committer.commit(table, Operation.append(writer.finish()).build());
     }
     return "serac." + table.name();
   }

@@ -1,6 +1,5 @@
 package dev.serac.servers.catalog;
 
-import static dev.serac.commit.Fixtures.COMMITTER;
 import static dev.serac.commit.Fixtures.assertFails;
 import static dev.serac.commit.Fixtures.definition;
 import static dev.serac.error.SeracException.Kind.ALREADY_EXISTS;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.catalog.Table;
 import dev.serac.catalog.TableName;
+import dev.serac.commit.Committer;
 import dev.serac.loopback.Program;
 import dev.serac.loopback.Seaweed;
 import dev.serac.metadata.Changes;
@@ -76,7 +76,7 @@ class GlueCatalogTest extends SharedCatalogContract {
   @Test
   void theColumnsAreThoseThatApacheIcebergWouldWrite() {
     Table table = catalog().create(name, definition(2));
-    COMMITTER.alter(
+    Committer.alter(
         table,
         now ->
             Changes.schema(now, edit -> edit.drop(List.of("ts")).describe(List.of("id"), "key")));

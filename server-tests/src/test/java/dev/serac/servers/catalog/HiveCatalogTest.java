@@ -1,6 +1,5 @@
 package dev.serac.servers.catalog;
 
-import static dev.serac.commit.Fixtures.COMMITTER;
 import static dev.serac.commit.Fixtures.append;
 import static dev.serac.commit.Fixtures.assertFails;
 import static dev.serac.commit.Fixtures.data;
@@ -11,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.catalog.Table;
 import dev.serac.catalog.TableName;
+import dev.serac.commit.Committer;
 import dev.serac.loopback.Program;
 import dev.serac.metadata.Changes;
 import dev.serac.servers.Servers;
@@ -111,8 +111,8 @@ class HiveCatalogTest extends SharedCatalogContract {
   @Test
   void columnsCanBeMovedAndDroppedDespiteTheMetastoresCheckByPosition() throws TException {
     Table table = catalog().create(name, definition(2));
-    COMMITTER.alter(table, now -> Changes.schema(now, edit -> edit.move(List.of("ts"), null)));
-    COMMITTER.alter(table, now -> Changes.schema(now, edit -> edit.drop(List.of("id"))));
+    Committer.alter(table, now -> Changes.schema(now, edit -> edit.move(List.of("ts"), null)));
+    Committer.alter(table, now -> Changes.schema(now, edit -> edit.drop(List.of("id"))));
 
     assertThat(entry().getSd().getCols())
         .containsExactly(
@@ -124,7 +124,7 @@ class HiveCatalogTest extends SharedCatalogContract {
     Table table =
         catalog()
             .create(name, definition(2).withProperties(Map.of("gc.enabled", "false", "old", "1")));
-    COMMITTER.alter(table, now -> Changes.properties(now, Map.of(), Set.of("old")));
+    Committer.alter(table, now -> Changes.properties(now, Map.of(), Set.of("old")));
     append(table, data("a", 1));
     org.apache.hadoop.hive.metastore.api.Table ours = entry();
     appendWithApache(apache().loadTable(identifier(name)), "b");

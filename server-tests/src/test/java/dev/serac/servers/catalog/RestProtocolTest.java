@@ -1,6 +1,5 @@
 package dev.serac.servers.catalog;
 
-import static dev.serac.commit.Fixtures.COMMITTER;
 import static dev.serac.commit.Fixtures.append;
 import static dev.serac.commit.Fixtures.assertFails;
 import static dev.serac.commit.Fixtures.commit;
@@ -19,6 +18,7 @@ import dev.serac.catalog.Outcome;
 import dev.serac.catalog.Proposal;
 import dev.serac.catalog.Table;
 import dev.serac.catalog.TableName;
+import dev.serac.commit.Committer;
 import dev.serac.commit.Operation;
 import dev.serac.metadata.Change;
 import dev.serac.metadata.Ref;
@@ -172,9 +172,9 @@ class RestProtocolTest extends RestTest {
     long old = head(first).id();
     Table second = append(first, data("b", 1));
     Table stale =
-        COMMITTER.alter(
+        Committer.alter(
             second, now -> List.of(new Change.SetRef("keep", Ref.tag(head(second).id()))));
-    COMMITTER.alter(stale, now -> List.of(new Change.SetRef("keep", Ref.tag(old))));
+    Committer.alter(stale, now -> List.of(new Change.SetRef("keep", Ref.tag(old))));
 
     List<Change> expiry = List.of(new Change.RemoveSnapshots(Set.of(old)));
     assertThat(stale.catalog().swap(Proposal.of(stale, expiry, 0, () -> {})))

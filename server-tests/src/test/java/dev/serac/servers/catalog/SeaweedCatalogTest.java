@@ -1,6 +1,5 @@
 package dev.serac.servers.catalog;
 
-import static dev.serac.commit.Fixtures.COMMITTER;
 import static dev.serac.commit.Fixtures.append;
 import static dev.serac.commit.Fixtures.data;
 import static dev.serac.commit.Fixtures.definition;
@@ -11,6 +10,7 @@ import dev.serac.catalog.Catalog;
 import dev.serac.catalog.Catalogs;
 import dev.serac.catalog.Table;
 import dev.serac.catalog.TableName;
+import dev.serac.commit.Committer;
 import dev.serac.loopback.Program;
 import dev.serac.loopback.Seaweed;
 import dev.serac.metadata.Changes;
@@ -102,7 +102,7 @@ class SeaweedCatalogTest {
     TableName name = TableName.of("db", "events");
     catalog.createNamespace(name.namespace(), Map.of());
     Table table = append(append(catalog.create(name, definition(2)), data("a", 1)), data("b", 2));
-    COMMITTER.alter(table, now -> Changes.schema(now, edit -> edit.rename(List.of("ts"), "at")));
+    Committer.alter(table, now -> Changes.schema(now, edit -> edit.rename(List.of("ts"), "at")));
 
     assertThat(catalog.tables(name.namespace())).containsExactly(name);
     assertThat(files(table)).containsExactly("a", "b");

@@ -129,7 +129,7 @@ abstract class SharedCatalogContract extends CatalogContract {
           () -> {
             for (String file : own) {
               if (writer.startsWith("serac")) {
-                Committer.DEFAULT.commit(table, Operation.append(List.of(data(file, 1))).build());
+                Committer.commit(table, Operation.append(List.of(data(file, 1))).build());
               } else {
                 appendWithApache(apache.loadTable(identifier(name)), file);
               }

@@ -50,7 +50,7 @@ public record PutRef(RefName ref, Mode mode, @Nullable String version, Retention
         && metadata.currentSnapshot().isEmpty()
         && ref.find(metadata).isEmpty()) {
       // A ref needs a snapshot, so a branch of an empty table starts with an empty one.
-      Committer.DEFAULT.commit(table, Operation.append(List.of()).branch(ref.name()).build());
+      Committer.commit(table, Operation.append(List.of()).branch(ref.name()).build());
       new PutRef(ref, Mode.REPLACE, ref.name(), retention).commit(table.refresh());
     } else {
       TableEdit.super.commit(table);

@@ -13,6 +13,6 @@ public sealed interface TableEdit
   List<Change> changes(TableMetadata table);
 
   default void commit(Table table) {
-    Committer.DEFAULT.alter(table, this::changes);
+    Committer.alter(table, this::changes);
   }
 }
