@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,12 +14,24 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** An outside program, found on the PATH. It ends with this JVM. */
 public final class Program {
   public static final String LOOPBACK = "127.0.0.1";
+
+  /** Threads that do not keep the JVM alive. */
+  public static final ExecutorService THREADS =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread thread = new Thread(work);
+            thread.setDaemon(true);
+            return thread;
+          });
+
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final Process process;
@@ -56,6 +69,28 @@ public final class Program {
     Process process = builder.start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
     return new Program(process, log);
+  }
+
+  /** Sends a line to the program's standard input. */
+  public void tell(String line) throws IOException {
+    process.getOutputStream().write((line + "\n").getBytes(StandardCharsets.UTF_8));
+    process.getOutputStream().flush();
+  }
+
+  public void closeInput() throws IOException {
+    process.getOutputStream().close();
+  }
+
+  /** Ends the program as {@code kill -9} does, and returns its exit status. */
+  public int kill() {
+    return process.destroyForcibly().onExit().join().exitValue();
+  }
+
+  /** Fails, quoting the program's output, if it has ended. */
+  public void checkAlive() throws IOException {
+    if (!process.isAlive()) {
+      throw new IOException("The program ended:\n" + Files.readString(log));
+    }
   }
 
   /** Waits for the program to end, and returns its output. */

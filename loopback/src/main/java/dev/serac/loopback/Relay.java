@@ -100,17 +100,14 @@ public final class Relay {
   }
 
   private static void inBackground(Work work) {
-    Thread thread =
-        new Thread(
-            () -> {
-              try {
-                work.run();
-              } catch (IOException | InterruptedException hungUp) {
-                // Either end may close a connection at any time.
-              }
-            });
-    thread.setDaemon(true);
-    thread.start();
+    Program.THREADS.execute(
+        () -> {
+          try {
+            work.run();
+          } catch (IOException | InterruptedException hungUp) {
+            // Either end may close a connection at any time.
+          }
+        });
   }
 
   private final class Link {

@@ -31,11 +31,11 @@ final class Metastore {
     TThreadPoolServer server =
         new TThreadPoolServer(
             new TThreadPoolServer.Args(new TServerSocket(socket))
-                .executorService(Servers.THREADS)
+                .executorService(Program.THREADS)
                 .processor(
                     new TSetIpAddressProcessor<>(
                         RetryingHMSHandler.getProxy(settings, handler, false))));
-    Servers.THREADS.execute(server::serve);
+    Program.THREADS.execute(server::serve);
     return socket.getLocalPort();
   }
 }

@@ -1,37 +1,24 @@
 package dev.serac.servers;
 
+import dev.serac.loopback.Postgres;
 import dev.serac.loopback.Program;
 import dev.serac.loopback.Relay;
 import dev.serac.loopback.Seaweed;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 
 /** The servers of this JVM, each started when a test first asks for it. */
 public final class Servers {
-  public static final String POSTGRES_PASSWORD = "pg-s3cr3t";
-  public static final Configuration HADOOP = new Configuration();
 
-  /** Threads that do not keep the JVM alive. */
-  public static final ExecutorService THREADS =
-      Executors.newCachedThreadPool(
-          work -> {
-            Thread thread = new Thread(work);
-            thread.setDaemon(true);
-            return thread;
-          });
+  public static final Configuration HADOOP = new Configuration();
 
   private static final Map<String, Object> STARTED = new HashMap<>();
   private static final AtomicInteger NAMES = new AtomicInteger();
@@ -56,8 +43,8 @@ public final class Servers {
     return once("moto", Relay.class, Servers::startMoto);
   }
 
-  public static Relay postgres() {
-    return once("postgres", Relay.class, Servers::startPostgres);
+  public static Postgres postgres() {
+    return once("postgres", Postgres.class, Postgres::new);
   }
 
   public static Relay metastore() {
@@ -71,12 +58,6 @@ public final class Servers {
   /** The URI of an HDFS cluster. */
   public static String hdfs() {
     return once("hdfs", String.class, Servers::startHdfs);
-  }
-
-  public static String postgresUrl(int port) {
-    // With no named statements, every request carries its SQL for the relay to see.
-    return "jdbc:postgresql://%s:%d/postgres?prepareThreshold=0&sslmode=disable"
-        .formatted(Program.LOOPBACK, port);
   }
 
   private static synchronized <T> T once(String name, Class<T> type, Callable<T> start) {
@@ -108,39 +89,6 @@ public final class Servers {
     List<String> command = python("moto_with_versions.py", "-H", Program.LOOPBACK, "-p", "" + port);
     Program.start(Program.scratch("moto"), command).awaitPort(port);
     return new Relay(port);
-  }
-
-  private static Relay startPostgres() throws IOException, InterruptedException {
-    Path folder = Program.scratch("postgres");
-    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
-    Path password = Files.writeString(folder.resolve("password"), POSTGRES_PASSWORD);
-    int port = Program.freePort();
-    Program.start(
-            folder,
-            unprivileged(
-                "initdb", "-Ddata", "-Userac", "-Amd5", "-EUTF8", "-N", "--pwfile=" + password))
-        .output();
-    Program.start(
-            folder,
-            unprivileged(
-                "postgres", "-Ddata", "-F", "-h" + Program.LOOPBACK, "-p" + port, "-k" + folder))
-        .awaitReady(
-            () -> {
-              DriverManager.getConnection(postgresUrl(port), "serac", POSTGRES_PASSWORD).close();
-              return port;
-            });
-    return new Relay(port);
-  }
-
-  /** PostgreSQL refuses to run as root. */
-  private static List<String> unprivileged(String program, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>();
-    if (System.getProperty("user.name").equals("root")) {
-      command.addAll(List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"));
-    }
-    command.add(Program.find(program).toString());
-    command.addAll(List.of(arguments));
-    return command;
   }
 
   private static String startHdfs() throws IOException {

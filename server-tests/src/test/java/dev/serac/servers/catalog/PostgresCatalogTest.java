@@ -3,6 +3,7 @@ package dev.serac.servers.catalog;
 import static dev.serac.commit.Fixtures.assertFails;
 import static dev.serac.error.SeracException.Kind.INVALID_INPUT;
 
+import dev.serac.loopback.Postgres;
 import dev.serac.loopback.Program;
 import dev.serac.servers.Servers;
 import java.nio.file.Path;
@@ -22,11 +23,11 @@ class PostgresCatalogTest extends SharedCatalogContract {
             "type",
             "jdbc",
             "uri",
-            Servers.postgresUrl(Servers.postgres().port()),
+            Servers.postgres().url(),
             "jdbc.user",
-            "serac",
+            Postgres.USER,
             "jdbc.password",
-            Servers.POSTGRES_PASSWORD,
+            Postgres.PASSWORD,
             "jdbc.schema-version",
             "V1",
             "warehouse",
@@ -35,17 +36,17 @@ class PostgresCatalogTest extends SharedCatalogContract {
 
   @Test
   void aLostReplyIsResolvedByLooking() {
-    checkLostReplyIsResolvedByLooking(Servers.postgres(), COMMIT);
+    checkLostReplyIsResolvedByLooking(Servers.postgres().relay(), COMMIT);
   }
 
   @Test
   void aLostRequestIsUnknownAndDeletesNothing() {
-    checkLostRequestIsUnknownAndDeletesNothing(Servers.postgres(), COMMIT);
+    checkLostRequestIsUnknownAndDeletesNothing(Servers.postgres().relay(), COMMIT);
   }
 
   @Test
   void aWrongPasswordIsNotQuoted() {
-    String uri = Servers.postgresUrl(Servers.postgres().port()) + "&password=hunter2";
+    String uri = Servers.postgres().url() + "&password=hunter2";
     assertFails(INVALID_INPUT, () -> openWith(Map.of("uri", uri)))
         .withMessageContaining("authentication failed")
         .withMessageNotContaining("hunter2");

@@ -1,7 +1,7 @@
 package dev.serac.servers.catalog;
 
 import dev.serac.loopback.Relay;
-import dev.serac.servers.RestServer;
+import dev.serac.loopback.RestServer;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;

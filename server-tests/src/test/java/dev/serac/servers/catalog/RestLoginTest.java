@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.catalog.Catalog;
 import dev.serac.catalog.Table;
-import dev.serac.servers.RestServer.Answer;
-import dev.serac.servers.RestServer.Call;
+import dev.serac.loopback.RestServer.Answer;
+import dev.serac.loopback.RestServer.Call;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;

@@ -15,6 +15,7 @@ import dev.serac.catalog.Table;
 import dev.serac.catalog.TableName;
 import dev.serac.commit.Committer;
 import dev.serac.commit.Operation;
+import dev.serac.loopback.Program;
 import dev.serac.loopback.Relay;
 import dev.serac.servers.Servers;
 import dev.serac.settings.Settings;
@@ -137,7 +138,7 @@ abstract class SharedCatalogContract extends CatalogContract {
             return true;
           });
     }
-    for (Future<Boolean> writer : Servers.THREADS.invokeAll(writers)) {
+    for (Future<Boolean> writer : Program.THREADS.invokeAll(writers)) {
       writer.get();
     }
 

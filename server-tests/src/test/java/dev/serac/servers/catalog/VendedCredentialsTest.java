@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.catalog.Table;
 import dev.serac.loopback.Relay;
+import dev.serac.loopback.RestServer;
+import dev.serac.loopback.RestServer.Answer;
 import dev.serac.loopback.Seaweed;
 import dev.serac.schema.Json;
-import dev.serac.servers.RestServer;
-import dev.serac.servers.RestServer.Answer;
 import dev.serac.servers.Servers;
 import dev.serac.settings.Settings;
 import dev.serac.storage.Storage;

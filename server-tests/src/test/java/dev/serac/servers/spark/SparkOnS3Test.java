@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.loopback.Program;
 import dev.serac.loopback.Relay;
+import dev.serac.loopback.RestServer;
 import dev.serac.loopback.Seaweed;
 import dev.serac.manifest.Manifests;
 import dev.serac.schema.Json;
-import dev.serac.servers.RestServer;
 import dev.serac.servers.Servers;
 import dev.serac.settings.Settings;
 import java.nio.file.Path;

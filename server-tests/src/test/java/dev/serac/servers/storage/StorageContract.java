@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.serac.error.SeracException;
+import dev.serac.loopback.Program;
 import dev.serac.servers.Servers;
 import dev.serac.settings.Settings;
 import dev.serac.storage.FileInfo;
@@ -128,7 +129,7 @@ abstract class StorageContract {
             .<Callable<Boolean>>mapToObj(id -> () -> storage.publish(path, new byte[] {(byte) id}))
             .toList();
     List<Boolean> won = new ArrayList<>();
-    for (Future<Boolean> outcome : Servers.THREADS.invokeAll(publishers)) {
+    for (Future<Boolean> outcome : Program.THREADS.invokeAll(publishers)) {
       won.add(outcome.get());
     }
 

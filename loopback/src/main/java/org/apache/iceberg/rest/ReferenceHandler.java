@@ -1,7 +1,7 @@
 package org.apache.iceberg.rest;
 
-import dev.serac.servers.RestServer.Answer;
-import dev.serac.servers.RestServer.Call;
+import dev.serac.loopback.RestServer.Answer;
+import dev.serac.loopback.RestServer.Call;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -1,14 +1,14 @@
-package dev.serac.servers;
+package dev.serac.loopback;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.serac.loopback.Program;
-import dev.serac.schema.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.nio.file.Path;
@@ -19,11 +19,15 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.rest.ReferenceHandler;
+import org.jspecify.annotations.Nullable;
 
 /** Apache Iceberg's reference REST catalog on loopback, with a front that a test can replace. */
 public final class RestServer implements AutoCloseable {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
   /** A request; its path has no leading slash and is still encoded. */
   public record Call(
       String method,
@@ -46,18 +50,22 @@ public final class RestServer implements AutoCloseable {
 
   public record Answer(int status, String json) {
     public static Answer ok(Object value) {
-      return new Answer(200, Json.of(value).toString());
+      return new Answer(200, JSON.valueToTree(value).toString());
     }
 
     public static Answer error(int status, String type, String message) {
       Map<String, Object> error = Map.of("code", status, "type", type, "message", message);
-      return new Answer(status, Json.of(Map.of("error", error)).toString());
+      return new Answer(status, JSON.valueToTree(Map.of("error", error)).toString());
     }
 
     public Answer edited(Consumer<ObjectNode> edit) {
-      ObjectNode body = (ObjectNode) Json.parse(json);
-      edit.accept(body);
-      return new Answer(status, body.toString());
+      try {
+        ObjectNode body = JSON.readValue(json, ObjectNode.class);
+        edit.accept(body);
+        return new Answer(status, body.toString());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 
@@ -86,14 +94,15 @@ public final class RestServer implements AutoCloseable {
     settings.put("warehouse", folder.resolve("warehouse").toString());
     settings.putAll(storageSettings);
     catalog =
-        new ReferenceHandler(CatalogUtil.buildIcebergCatalog("backend", settings, Servers.HADOOP));
+        new ReferenceHandler(
+            CatalogUtil.buildIcebergCatalog("backend", settings, new Configuration()));
     try {
-      server = HttpServer.create(new InetSocketAddress(Program.LOOPBACK, 0), 0);
+      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     server.createContext("/", this::serve);
-    server.setExecutor(Servers.THREADS);
+    server.setExecutor(Program.THREADS);
     server.start();
   }
 
@@ -138,7 +147,7 @@ public final class RestServer implements AutoCloseable {
     exchange.close();
   }
 
-  private static Map<String, String> decode(String form) {
+  private static Map<String, String> decode(@Nullable String form) {
     Map<String, String> values = new HashMap<>();
     for (String pair : form == null ? new String[0] : form.split("&")) {
       String[] parts = pair.split("=", 2);
