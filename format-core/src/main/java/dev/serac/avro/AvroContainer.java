@@ -2,6 +2,7 @@ package dev.serac.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.storage.InputFile;
 import java.io.IOException;
@@ -35,7 +36,8 @@ final class AvroContainer {
     }
     for (long count = framing.readMapStart(); count > 0; count = framing.mapNext()) {
       for (long i = 0; i < count; i++) {
-        header.put(new String(readBytes(), UTF_8), new String(readBytes(), UTF_8));
+        header.put(readHeaderText(), readHeaderText());
+        Limit.ITEMS.check(header.size());
       }
     }
     framing.readFixed(sync);
@@ -75,7 +77,7 @@ final class AvroContainer {
   }
 
   /** A block's records, valid until the next block is read. */
-  record Block(long count, int length, BlockInput records) {}
+  record Block(long count, BlockInput records) {}
 
   Block nextBlock() throws IOException {
     long count = readCount();
@@ -83,7 +85,7 @@ final class AvroContainer {
     int offset = window.take(length);
     int decompressed = codec.decompress(window.buffer, offset, length);
     passSync();
-    return new Block(count, decompressed, new BlockInput(codec.output(), decompressed));
+    return new Block(count, new BlockInput(codec.output(), decompressed));
   }
 
   private long readCount() throws IOException {
@@ -96,14 +98,18 @@ final class AvroContainer {
 
   private int readLength() throws IOException {
     long length = framing.readLong();
-    if (length < 0 || length > Math.min(InputFile.MAX_READ, window.remaining())) {
+    if (length < 0 || length > window.remaining()) {
       throw SeracException.corrupt("%d bytes are due at offset %d", length, window.position);
     }
+    Limit.BLOCK_BYTES.check(length);
     return (int) length;
   }
 
-  private byte[] readBytes() throws IOException {
-    return window.readNBytes(readLength());
+  private String readHeaderText() throws IOException {
+    int length = readLength();
+    Limit.FOOTER_BYTES.check(window.position + length);
+    int offset = window.take(length);
+    return new String(window.buffer, offset, length, UTF_8);
   }
 
   private void passSync() {

@@ -22,17 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads an Avro container file in batches. Avro has no statistics, so the filter goes unused. */
 public final class AvroReader implements BatchReader {
-  /** A batch of very wide rows ends early, once its blocks have held this much. */
-  private static final int MAX_BATCH_BYTES = 32 << 20;
 
   /** A table's manifests share a few schemas, and parsing one outweighs reading a small file. */
   private static final LoadingCache<String, Schema> SCHEMAS =
       Caffeine.newBuilder()
           .maximumWeight(1 << 20)
           .<String, Schema>weigher((text, schema) -> text.length())
-          .build(
-              text ->
-                  new Schema.Parser().setValidate(false).setValidateDefaults(false).parse(text));
+          .build(AvroSchemas::parse);
 
   private final InputFile file;
   private final ReadRequest request;
@@ -90,7 +86,7 @@ public final class AvroReader implements BatchReader {
   /** The names of a file's columns, with any ids that the file gives them. */
   public static NameMapping columns(InputFile file) {
     try {
-      return AvroSchemas.names(schemaOf(new AvroContainer(file)), 0);
+      return AvroSchemas.names(schemaOf(new AvroContainer(file)));
     } catch (IOException | RuntimeException e) {
       throw SeracException.inFile(file.path(), e);
     }
@@ -128,22 +124,25 @@ public final class AvroReader implements BatchReader {
 
   private void fill() throws IOException {
     ValueDecoder record = plan.record();
-    long bytes = 0;
-    while (rows.size() < request.batchSize()) {
+    long room = ReadRequest.BATCH_BYTES;
+    while (rows.size() < request.batchSize() && room > 0) {
       if (block == null) {
-        if ((bytes > MAX_BATCH_BYTES && rows.size() > 0)
-            || !container.hasBlockBefore(request.range().end())) {
+        if (!container.hasBlockBefore(request.range().end())) {
           return;
         }
         block = container.nextBlock();
         leftInBlock = block.count();
-        bytes += block.length();
       }
-      for (; leftInBlock > 0 && rows.size() < request.batchSize(); leftInBlock--) {
-        record.decode(block.records());
+      BlockInput in = block.records();
+      long full = in.weight() + room;
+      for (;
+          leftInBlock > 0 && rows.size() < request.batchSize() && in.weight() < full;
+          leftInBlock--) {
+        record.decode(in);
       }
+      room = full - in.weight();
       if (leftInBlock == 0) {
-        if (!block.records().isEnd()) {
+        if (!in.isEnd()) {
           throw SeracException.corrupt("a block holds more than its %d records", block.count());
         }
         block = null;

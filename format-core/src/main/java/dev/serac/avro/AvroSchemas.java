@@ -1,5 +1,6 @@
 package dev.serac.avro;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.schema.DecimalType;
 import dev.serac.schema.Field;
@@ -28,10 +29,45 @@ public final class AvroSchemas {
   static final String LOGICAL_TYPE = "logicalType";
   private static final int UUID_BYTES = 16;
 
+  /** Room for the deepest Iceberg schema, with a union and an entry record at each level. */
+  private static final int MAX_DEPTH = 3 * dev.serac.schema.Schema.MAX_DEPTH;
+
   private AvroSchemas() {}
 
   static Schema of(StructType type, String recordName) {
     return record(recordName, type.fields());
+  }
+
+  /** Parses a file's schema, which is then safe to walk by recursion. */
+  static Schema parse(String text) {
+    // Every JSON value but the first follows a comma or a bracket.
+    Limit.ITEMS.check(text.chars().filter(next -> next == ',' || next == '[').count());
+    Schema schema = new Schema.Parser().setValidate(false).setValidateDefaults(false).parse(text);
+    countTypes(schema, 0);
+    return schema;
+  }
+
+  /** A named type counts wherever it is used, so a short text can stand for very many. */
+  private static long countTypes(Schema schema, int depth) {
+    if (depth > MAX_DEPTH) {
+      throw SeracException.unsupported(
+          "its Avro schema is recursive or nested more than %d levels deep. Flatten %s.",
+          MAX_DEPTH, schema.getName());
+    }
+    List<Schema> parts =
+        switch (schema.getType()) {
+          case RECORD -> schema.getFields().stream().map(Schema.Field::schema).toList();
+          case UNION -> schema.getTypes();
+          case ARRAY -> List.of(schema.getElementType());
+          case MAP -> List.of(schema.getValueType());
+          default -> List.of();
+        };
+    long count = 1;
+    for (Schema part : parts) {
+      count += countTypes(part, depth + 1);
+      Limit.ITEMS.check(count);
+    }
+    return count;
   }
 
   /** The id that a writer gave a field, if any. */
@@ -45,25 +81,19 @@ public final class AvroSchemas {
     return Objects.requireNonNullElse(field.getProp(ORIGINAL_NAME), field.name());
   }
 
-  static NameMapping names(Schema schema, int depth) {
-    if (depth > dev.serac.schema.Schema.MAX_DEPTH) {
-      throw SeracException.unsupported("its type is recursive or too deeply nested. Flatten it.");
-    }
+  static NameMapping names(Schema schema) {
     Schema type = withoutNull(schema);
     return switch (type.getType()) {
       case RECORD ->
           new NameMapping(
               type.getFields().stream()
-                  .map(
-                      f ->
-                          new NameMapping.Entry(
-                              idOf(f), List.of(nameOf(f)), names(f.schema(), depth + 1)))
+                  .map(f -> new NameMapping.Entry(idOf(f), List.of(nameOf(f)), names(f.schema())))
                   .toList());
       case ARRAY ->
           "map".equals(type.getProp(LOGICAL_TYPE))
-              ? names(type.getElementType(), depth + 1)
-              : only("element", names(type.getElementType(), depth + 1));
-      case MAP -> only("value", names(type.getValueType(), depth + 1));
+              ? names(type.getElementType())
+              : only("element", names(type.getElementType()));
+      case MAP -> only("value", names(type.getValueType()));
       default -> NameMapping.EMPTY;
     };
   }

@@ -2,6 +2,7 @@ package dev.serac.avro;
 
 import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -18,7 +19,6 @@ import org.xerial.snappy.Snappy;
 
 /** Decompresses a file's blocks into one reused array of limited size. */
 final class BlockCodec {
-  private static final int MAX_BLOCK_BYTES = 256 << 20;
 
   private final String name;
   private byte[] output = new byte[0];
@@ -42,7 +42,7 @@ final class BlockCodec {
           drain(new ZstdInputStreamNoFinalizer(stored, RecyclingBufferPool.INSTANCE), length);
       case DataFileConstants.BZIP2_CODEC -> drain(new BZip2CompressorInputStream(stored), length);
       case DataFileConstants.XZ_CODEC ->
-          drain(new XZCompressorInputStream(stored, false, MAX_BLOCK_BYTES >> 10), length);
+          drain(new XZCompressorInputStream(stored, false, Limit.BLOCK_BYTES.max() >> 10), length);
       default ->
           throw SeracException.unsupported(
               "its Avro codec is '%s'. Rewrite it with deflate, snappy or zstandard.", name);
@@ -96,13 +96,9 @@ final class BlockCodec {
   }
 
   private void reserve(long size) {
-    if (size > MAX_BLOCK_BYTES) {
-      throw SeracException.unsupported(
-          "a block holds more than %d MB. Rewrite the file with smaller blocks.",
-          MAX_BLOCK_BYTES >> 20);
-    }
+    Limit.BLOCK_BYTES.check(size);
     if (size > output.length) {
-      output = Arrays.copyOf(output, (int) Math.min(MAX_BLOCK_BYTES, size * 2));
+      output = Arrays.copyOf(output, (int) Math.min(Limit.BLOCK_BYTES.max(), size * 2));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.serac.avro;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -10,8 +11,6 @@ import java.nio.ByteOrder;
  * library's decoder can skip only one value at a time.
  */
 final class BlockInput {
-  /** Items such as nulls take no bytes, so this many may exceed what is left of a block. */
-  private static final int MAX_EMPTY_ITEMS = 1 << 16;
 
   private static final long HIGH_BITS = 0x8080808080808080L;
   private static final VarHandle INTS =
@@ -22,6 +21,7 @@ final class BlockInput {
   private final byte[] data;
   private final int limit;
   private int position;
+  private long items;
 
   BlockInput(byte[] data, int limit) {
     this.data = data;
@@ -30,6 +30,11 @@ final class BlockInput {
 
   byte[] data() {
     return data;
+  }
+
+  /** A measure of the memory that the values read so far take: their bytes, and a word an item. */
+  long weight() {
+    return position + items * Long.BYTES;
   }
 
   boolean isEnd() {
@@ -100,9 +105,12 @@ final class BlockInput {
       readLong();
       count = -count;
     }
-    if (count < 0 || count - MAX_EMPTY_ITEMS > limit - position) {
+    if (count < 0 || count > Integer.MAX_VALUE) {
       throw overrun(count);
     }
+    // Items such as nulls take no bytes, so there may be more than the block is long.
+    items += count;
+    Limit.VALUES.check(items - limit);
     return (int) count;
   }
 

@@ -1,5 +1,6 @@
 package dev.serac.avro;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.format.AbsentFields;
 import dev.serac.format.ReadRequest;
@@ -161,6 +162,7 @@ final class DecodingPlan {
     return in -> {
       int total = 0;
       for (int count = in.readItemCount(); count > 0; count = in.readItemCount()) {
+        Limit.VALUES.check((long) lists.elements().size() + count);
         for (int i = 0; i < count; i++) {
           item.decode(in);
         }

@@ -1,25 +1,14 @@
 package dev.serac.avro;
 
-import dev.serac.error.SeracException;
 import java.util.List;
 import org.apache.avro.Schema;
 
 /** Passes a run of Avro values of one schema without decoding them. */
 interface Skipper {
-  /** Room for the deepest Iceberg schema, with a union and an entry record at each level. */
-  int MAX_DEPTH = 3 * dev.serac.schema.Schema.MAX_DEPTH;
 
   void skip(BlockInput in, int count);
 
   static Skipper of(Schema schema) {
-    return run(schema, 0);
-  }
-
-  static ValueDecoder single(Schema schema) {
-    return single(schema, 0);
-  }
-
-  private static Skipper run(Schema schema, int depth) {
     List<Schema> parts =
         schema.getType() == Schema.Type.RECORD
             ? schema.getFields().stream().map(Schema.Field::schema).toList()
@@ -33,14 +22,10 @@ interface Skipper {
         && parts.get(1).getType() == Schema.Type.BYTES) {
       return BlockInput::skipKeyedBytes;
     }
-    return repeating(single(schema, depth));
+    return repeating(single(schema));
   }
 
-  private static ValueDecoder single(Schema schema, int depth) {
-    if (depth > MAX_DEPTH) {
-      throw SeracException.unsupported(
-          "its Avro schema is recursive or nested too deeply. Flatten %s.", schema.getName());
-    }
+  static ValueDecoder single(Schema schema) {
     return switch (schema.getType()) {
       case NULL -> in -> {};
       case BOOLEAN -> BlockInput::readBoolean;
@@ -51,16 +36,14 @@ interface Skipper {
       case FIXED -> in -> in.take(schema.getFixedSize());
       case RECORD ->
           ValueDecoder.sequence(
-              schema.getFields().stream().map(part -> single(part.schema(), depth + 1)).toList());
-      case UNION ->
-          ValueDecoder.union(
-              schema.getTypes().stream().map(part -> single(part, depth + 1)).toList());
-      case ARRAY -> items(run(schema.getElementType(), depth + 1));
+              schema.getFields().stream().map(part -> single(part.schema())).toList());
+      case UNION -> ValueDecoder.union(schema.getTypes().stream().map(Skipper::single).toList());
+      case ARRAY -> items(of(schema.getElementType()));
       case MAP ->
           items(
               repeating(
                   ValueDecoder.sequence(
-                      List.of(BlockInput::skipBytes, single(schema.getValueType(), depth + 1)))));
+                      List.of(BlockInput::skipBytes, single(schema.getValueType())))));
     };
   }
 

@@ -2,10 +2,12 @@ package dev.serac.catalog;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.serac.error.Limit;
 import dev.serac.metadata.MetadataReader;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.metadata.TableMetadata.MetadataLogEntry;
 import dev.serac.metadata.TableProperties;
+import dev.serac.storage.InputFile;
 import dev.serac.storage.Storage;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -32,7 +34,11 @@ public final class MetadataFiles {
 
   /** Reads a file whose name may have been used before, as by a table that was dropped. */
   public static TableMetadata read(Storage storage, String file) {
-    byte[] bytes = storage.readAll(file, Storage.UNKNOWN_LENGTH);
+    byte[] bytes;
+    try (InputFile input = storage.open(file, Storage.UNKNOWN_LENGTH)) {
+      Limit.JSON_BYTES.check(file, input.length());
+      bytes = input.readAll();
+    }
     Parsed known = LATEST.getIfPresent(folderOf(file));
     if (known != null
         && file.equals(known.metadata.metadataFile())

@@ -132,6 +132,11 @@ final class EncodedKeys implements KeySet {
   }
 
   @Override
+  public long bytesToGrow(int keys) {
+    return slots.bytesToGrow(keys);
+  }
+
+  @Override
   public int size() {
     return slots.size();
   }

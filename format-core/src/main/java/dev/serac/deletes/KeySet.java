@@ -28,4 +28,7 @@ public sealed interface KeySet permits NumberKeys, EncodedKeys {
   int size();
 
   long retainedBytes();
+
+  /** The memory that adding some keys may take at a stroke. */
+  long bytesToGrow(int keys);
 }

@@ -71,6 +71,11 @@ final class NumberKeys implements KeySet {
   }
 
   @Override
+  public long bytesToGrow(int keys) {
+    return slots.bytesToGrow(keys);
+  }
+
+  @Override
   public int size() {
     return slots.size() + (hasZero ? 1 : 0) + (hasNull ? 1 : 0);
   }

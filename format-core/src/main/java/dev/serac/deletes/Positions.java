@@ -1,5 +1,6 @@
 package dev.serac.deletes;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import java.io.IOException;
 import java.io.Serializable;
@@ -118,7 +119,9 @@ public final class Positions implements Serializable {
     Positions set = new Positions();
     blob.limit(bytes.length - Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     try {
-      for (long left = blob.getLong(); left > 0; left--) {
+      long count = blob.getLong();
+      Limit.ITEMS.check(count);
+      for (long left = count; left > 0; left--) {
         RoaringBitmap lows = set.bitmap(blob.getInt());
         lows.deserialize(blob);
         blob.position(blob.position() + lows.serializedSizeInBytes());

@@ -1,12 +1,12 @@
 package dev.serac.deletes;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.schema.Json;
 import dev.serac.storage.InputFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a Puffin file by its footer. A scan has no need to: manifests locate deletion vectors. */
 public final class PuffinReader {
-  private static final int MAX_CONTENT_BYTES = 256 << 20;
+
   private static final int FOOTER_IS_COMPRESSED = 1;
 
   private PuffinReader() {}
@@ -31,7 +31,8 @@ public final class PuffinReader {
       if (trailer.getInt() != PuffinWriter.MAGIC) {
         throw SeracException.corrupt("it does not end like a Puffin file");
       }
-      byte[] payload = decompress(file.read(trailerOffset - length, length), codec);
+      byte[] payload =
+          decompress(file.read(trailerOffset - length, length), codec, Limit.FOOTER_BYTES);
       return Json.list(Json.parse(payload), "blobs", PuffinBlob::fromJson);
     } catch (IOException | RuntimeException e) {
       throw SeracException.inFile(file.path(), e);
@@ -40,29 +41,25 @@ public final class PuffinReader {
 
   public static byte[] content(InputFile file, PuffinBlob blob) {
     try {
-      return decompress(file.read(blob.offset(), blob.length()), blob.codec());
+      return decompress(file.read(blob.offset(), blob.length()), blob.codec(), Limit.BLOCK_BYTES);
     } catch (IOException | RuntimeException e) {
       throw SeracException.inFile(file.path(), e);
     }
   }
 
-  private static byte[] decompress(byte[] stored, @Nullable String codec) throws IOException {
+  private static byte[] decompress(byte[] stored, @Nullable String codec, Limit limit)
+      throws IOException {
     if (codec == null) {
+      limit.check(stored.length);
       return stored;
     }
-    try (InputStream content =
+    return limit.readAll(
         switch (codec) {
           case "lz4" -> new LZ4FrameInputStream(new ByteArrayInputStream(stored));
           case "zstd" -> new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(stored));
           default ->
               throw SeracException.unsupported(
                   "a blob's codec is '%s'. Rewrite it with lz4 or zstd.", codec);
-        }) {
-      byte[] bytes = content.readNBytes(MAX_CONTENT_BYTES);
-      if (content.read() >= 0) {
-        throw SeracException.unsupported("a blob holds more than %d MB.", MAX_CONTENT_BYTES >> 20);
-      }
-      return bytes;
-    }
+        });
   }
 }

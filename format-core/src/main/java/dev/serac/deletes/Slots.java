@@ -1,5 +1,6 @@
 package dev.serac.deletes;
 
+import dev.serac.error.Limit;
 import dev.serac.vector.Column;
 import dev.serac.vector.IntColumn;
 import dev.serac.vector.LongColumn;
@@ -8,7 +9,7 @@ import java.util.function.LongToIntFunction;
 /** An open-addressing table of non-zero longs, probed linearly and at most two thirds full. */
 final class Slots {
   /** The expected size comes from a manifest, so no more than this is taken on trust. */
-  private static final int MAX_PRESIZED = 1 << 23;
+  private static final int MAX_PRESIZED = Math.min(1 << 23, Limit.VALUES.max());
 
   private final LongToIntFunction hashOfEntry;
   private long[] entries;
@@ -32,7 +33,7 @@ final class Slots {
   /** Fills the free slot at which a probe ended. */
   void put(int slot, long entry) {
     entries[slot] = entry;
-    if (++size > entries.length / 3 * 2) {
+    if (++size > capacity()) {
       long[] old = entries;
       entries = new long[Math.multiplyExact(old.length, 2)];
       int mask = entries.length - 1;
@@ -46,6 +47,15 @@ final class Slots {
         }
       }
     }
+  }
+
+  private int capacity() {
+    return entries.length / 3 * 2;
+  }
+
+  /** What the next table takes, beside this one, if some more entries need it. */
+  long bytesToGrow(int more) {
+    return size + more > capacity() ? 2 * retainedBytes() : 0;
   }
 
   long retainedBytes() {

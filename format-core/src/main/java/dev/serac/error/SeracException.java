@@ -19,6 +19,8 @@ public final class SeracException extends RuntimeException {
     COMMIT_UNKNOWN,
     CORRUPT,
     UNSUPPORTED,
+    /** A file was certainly not stored, as on a full disk or in a read-only folder. */
+    UNWRITABLE,
     IO
   }
 
@@ -77,6 +79,16 @@ public final class SeracException extends RuntimeException {
   /** A failed storage call; {@code action} is a verb such as "read". */
   public static SeracException io(String action, String path, Throwable cause) {
     return of(Kind.IO, "Cannot %s %s: %s", action, path, cause).causedBy(cause);
+  }
+
+  /** A write that certainly left nothing at its path. */
+  public static SeracException unwritable(String path, Throwable cause) {
+    return of(
+            Kind.UNWRITABLE,
+            "Cannot write %s: %s. Check that there is room for it and that its folder is writable.",
+            path,
+            cause)
+        .causedBy(cause);
   }
 
   /**

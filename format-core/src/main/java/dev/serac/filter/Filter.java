@@ -1,5 +1,6 @@
 package dev.serac.filter;
 
+import dev.serac.error.SeracException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,6 +16,9 @@ import java.util.stream.Collectors;
  */
 public sealed interface Filter extends Serializable
     permits Truth, Predicate, Filter.And, Filter.Or {
+
+  /** Code that walks filters is recursive, so AND and OR may alternate only this often. */
+  int MAX_DEPTH = 200;
 
   /** SQL's NOT, under which unknown stays unknown. */
   Filter not();
@@ -72,6 +76,11 @@ public sealed interface Filter extends Serializable
     List<Filter> merged = new ArrayList<>();
     byTerm.values().forEach(predicates -> merged.addAll(Predicate.and(predicates).conjuncts()));
     merged.addAll(kept);
+    if (depth(merged) > MAX_DEPTH) {
+      throw SeracException.invalid(
+          "A filter nests AND and OR more than %d levels deep. Simplify it; a chain of one operator can be of any length.",
+          MAX_DEPTH);
+    }
     if (merged.contains(Truth.FALSE)) {
       return Truth.FALSE;
     }
@@ -134,6 +143,18 @@ public sealed interface Filter extends Serializable
     public String toString() {
       return join(parts, " OR ");
     }
+  }
+
+  private static int depth(List<Filter> parts) {
+    int deepest = 0;
+    for (Filter part : parts) {
+      if (part instanceof And and) {
+        deepest = Math.max(deepest, depth(and.parts()));
+      } else if (part instanceof Or or) {
+        deepest = Math.max(deepest, depth(or.parts()));
+      }
+    }
+    return deepest + 1;
   }
 
   private static List<Predicate> leaves(List<Filter> parts) {

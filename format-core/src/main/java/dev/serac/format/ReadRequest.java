@@ -1,5 +1,6 @@
 package dev.serac.format;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.filter.Filter;
 import dev.serac.filter.Truth;
@@ -30,6 +31,9 @@ public record ReadRequest(
     InputFile.Range range,
     int batchSize,
     ReadCounters counters) {
+  /** A batch of very wide rows ends early, at about this size. */
+  public static final int BATCH_BYTES = Math.min(32 << 20, Limit.BLOCK_BYTES.max() / 8);
+
   public static final int DEFAULT_BATCH_SIZE = 4096;
   public static final InputFile.Range WHOLE_FILE = new InputFile.Range(0, Long.MAX_VALUE);
 

@@ -1,6 +1,7 @@
 package dev.serac.manifest;
 
 import dev.serac.avro.AvroReader;
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.format.ReadRequest;
 import dev.serac.partition.PartitionSpec;
@@ -88,6 +89,8 @@ final class ManifestDecoder {
             column.append(Objects.requireNonNull(batch.get(field)), ALL_ROWS, 0, rows));
     bounds.forEach(builder -> builder.add(batch, rows));
     size += rows;
+    Limit.VALUES.check(size);
+    Limit.BLOCK_BYTES.check(columns.values().stream().mapToLong(Column::retainedBytes).sum());
   }
 
   private ReadRequest request(Schema stored) {

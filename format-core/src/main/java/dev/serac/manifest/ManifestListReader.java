@@ -1,6 +1,7 @@
 package dev.serac.manifest;
 
 import dev.serac.avro.AvroReader;
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.format.ReadRequest;
 import dev.serac.manifest.ManifestCache.ListKey;
@@ -45,8 +46,12 @@ final class ManifestListReader {
   private static List<ManifestFile> decode(Storage storage, String path, Snapshot snapshot) {
     List<ManifestFile> manifests = new ArrayList<>();
     InputFile file = storage.open(path, Storage.UNKNOWN_LENGTH);
+    long bytes = 0;
     try (AvroReader reader = AvroReader.open(file, ReadRequest.of(TYPE))) {
       for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+        // As objects, manifests take about twice what their columns do.
+        bytes += 2 * batch.asStruct().retainedBytes();
+        Limit.BLOCK_BYTES.check(bytes);
         batch.toRows(TYPE).forEach(row -> manifests.add(new Row(row).toManifest(snapshot.id())));
       }
     }

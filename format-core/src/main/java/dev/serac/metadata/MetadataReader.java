@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.metadata.TableMetadata.MetadataLogEntry;
 import dev.serac.metadata.TableMetadata.SnapshotLogEntry;
@@ -15,7 +16,6 @@ import dev.serac.schema.Schema;
 import dev.serac.schema.SchemaJson;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads metadata files of format versions 1 to 3, in all their old forms. */
 public final class MetadataReader {
-  /** The most that a compressed metadata file may expand to. */
-  private static final int MAX_BYTES = 1 << 30;
 
   private final ObjectNode root = Json.object();
   private final Draft draft = new Draft();
@@ -65,28 +63,12 @@ public final class MetadataReader {
         || ((bytes[0] & 0xFF) | (bytes[1] & 0xFF) << 8) != GZIPInputStream.GZIP_MAGIC) {
       return bytes;
     }
-    // Measuring first refuses an oversized file without holding it.
-    long length;
-    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes), 1 << 16)) {
-      length = in.skip(MAX_BYTES + 1L);
-    }
-    checkLength(length);
-    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes), 1 << 16)) {
-      return in.readNBytes((int) length);
-    }
-  }
-
-  private static void checkLength(long length) {
-    if (length > MAX_BYTES) {
-      throw SeracException.unsupported(
-          "The table's metadata is larger than %d bytes. Expire snapshots with the engine that wrote it.",
-          MAX_BYTES);
-    }
+    return Limit.JSON_BYTES.readAll(new GZIPInputStream(new ByteArrayInputStream(bytes), 1 << 16));
   }
 
   private TableMetadata parse(byte[] json) throws IOException {
     List<Snapshot> snapshots = new ArrayList<>();
-    try (JsonParser parser = Json.MAPPER.createParser(json)) {
+    try (JsonParser parser = Json.parser(json)) {
       expect(parser.nextToken(), JsonToken.START_OBJECT);
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
         if (parser.nextToken() == JsonToken.START_ARRAY && key.equals("snapshots")) {

@@ -1,5 +1,6 @@
 package dev.serac.orc;
 
+import dev.serac.error.Limit;
 import dev.serac.vector.BytesColumn;
 import java.io.IOException;
 import java.util.Objects;
@@ -31,6 +32,7 @@ final class BytesDecoders {
             dictionary);
     IntegerReader ids = stripe.integers(id, Kind.DATA, false);
     int size = encoding.getDictionarySize();
+    Limit.VALUES.check(size);
     return (from, to) -> {
       for (int read = dictionary.size(); read < size; read = dictionary.size()) {
         dictionary.resize(read + Math.min(size - read, ValuesDecoder.STEP));

@@ -1,6 +1,7 @@
 package dev.serac.orc;
 
 import dev.serac.error.SeracException;
+import dev.serac.schema.Schema;
 import dev.serac.storage.InputFile;
 import dev.serac.storage.TailCachedFile;
 import java.io.IOException;
@@ -37,6 +38,7 @@ final class OrcFooter {
     footer =
         OrcProto.Footer.parseFrom(stream(footerOffset, postScript.getFooterLength()).content());
     check();
+    checkDepth(0, 0);
     OrcUtils.isValidTypeTree(footer.getTypesList(), 0);
     schema = OrcUtils.convertTypeFromProtobuf(footer.getTypesList(), 0);
     // Iceberg's writers store proleptic values while their footers claim the hybrid calendar, so
@@ -62,6 +64,20 @@ final class OrcFooter {
     }
   }
 
+  /** orc-core walks types by recursion. They are numbered depth first, so none is met twice. */
+  private int checkDepth(int type, int depth) {
+    // A variant's parts are one level below it.
+    if (depth > Schema.MAX_DEPTH + 1) {
+      throw SeracException.unsupported(
+          "its columns are nested more than %d levels deep. Flatten them.", Schema.MAX_DEPTH);
+    }
+    int next = type + 1;
+    for (int child = footer.getTypes(type).getSubtypesCount(); child > 0; child--) {
+      next = checkDepth(next, depth + 1);
+    }
+    return next;
+  }
+
   TypeDescription schema() {
     return schema;
   }
@@ -72,6 +88,18 @@ final class OrcFooter {
 
   List<OrcProto.StripeInformation> stripes() {
     return footer.getStripesList();
+  }
+
+  /** About how many rows take some bytes of memory, going by the file's statistics. */
+  long rowsIn(long bytes) {
+    double total = 1;
+    for (OrcProto.ColumnStatistics column : statistics()) {
+      total +=
+          (double) Long.BYTES * column.getNumberOfValues()
+              + column.getStringStatistics().getSum()
+              + column.getBinaryStatistics().getSum();
+    }
+    return Math.max(1, (long) (bytes / total * rowCount()));
   }
 
   /** The number of rows in a row group, or zero if stripes have no index. */

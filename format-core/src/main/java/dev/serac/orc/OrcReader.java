@@ -1,5 +1,6 @@
 package dev.serac.orc;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.filter.Pruner;
 import dev.serac.filter.Truth;
@@ -27,11 +28,13 @@ import org.jspecify.annotations.Nullable;
  * are counted as row groups and as pages, their likes in Parquet.
  */
 public final class OrcReader implements BatchReader {
+
   private record WantedStripe(StripeInformation info, long firstPosition) {}
 
   private final InputFile file;
   private final ReadRequest request;
   private final OrcFooter footer;
+  private final long batchSize;
   private final Map<Integer, TypeDescription> columns;
   private final StructColumn rows;
   private final @Nullable Pruner pruner;
@@ -42,6 +45,7 @@ public final class OrcReader implements BatchReader {
     this.file = file;
     this.request = request;
     footer = new OrcFooter(file);
+    batchSize = Math.min(request.batchSize(), footer.rowsIn(ReadRequest.BATCH_BYTES));
     columns = OrcTypes.columnsById(footer.schema(), request.mappingOrNames());
     rows = (StructColumn) Column.empty(request.projection());
     pruner = request.filter() == Truth.TRUE ? null : new Pruner(request.filter());
@@ -123,6 +127,7 @@ public final class OrcReader implements BatchReader {
     }
 
     private BitSet prune(Pruner filter) {
+      Limit.ITEMS.check(rowCount / groupSize);
       List<Long> rowCounts = new ArrayList<>();
       for (long left = rowCount; left > 0; left -= groupSize) {
         rowCounts.add(Math.min(left, groupSize));
@@ -152,8 +157,7 @@ public final class OrcReader implements BatchReader {
         row = group * groupSize;
       }
       long end = Math.min(rowCount, groups.nextClearBit(group) * groupSize);
-      Batch batch =
-          decoder.next((int) Math.min(request.batchSize(), end - row), firstPosition + row);
+      Batch batch = decoder.next((int) Math.min(batchSize, end - row), firstPosition + row);
       row += batch.size();
       return batch;
     }

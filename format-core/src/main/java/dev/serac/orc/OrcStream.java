@@ -1,6 +1,7 @@
 package dev.serac.orc;
 
 import com.github.luben.zstd.Zstd;
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.vector.BytesColumn;
 import java.io.ByteArrayOutputStream;
@@ -144,15 +145,17 @@ final class OrcStream extends InStream {
     for (int left = total; left > 0; ) {
       require();
       int count = Math.min(left, limit - next);
+      Limit.BLOCK_BYTES.check((long) column.allocate(0) + count);
       int start = column.allocate(count);
       left -= read(column.data(), start, count);
     }
   }
 
-  /** The rest of the stream. */
+  /** The rest of a stream of protocol buffers, in which an item can take as few as two bytes. */
   byte[] content() throws IOException {
     ByteArrayOutputStream content = new ByteArrayOutputStream();
     for (; hasMore(); next = limit) {
+      Limit.ITEMS.check(((long) content.size() + limit - next) / 2);
       content.write(chunk, next, limit - next);
     }
     return content.toByteArray();

@@ -1,5 +1,6 @@
 package dev.serac.orc;
 
+import dev.serac.error.Limit;
 import dev.serac.format.AbsentFields;
 import dev.serac.format.ReadRequest;
 import dev.serac.schema.DecimalType;
@@ -151,6 +152,7 @@ final class StripeDecoder {
         end += lists.lengths()[row];
       }
       for (int read = elements.size(); read < end; read = elements.size()) {
+        Limit.VALUES.check(end);
         elements.resize(read + Math.min(end - read, ValuesDecoder.STEP));
         contents.decode(read, elements.size());
       }

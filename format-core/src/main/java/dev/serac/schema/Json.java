@@ -1,10 +1,15 @@
 package dev.serac.schema;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -24,11 +29,29 @@ public final class Json {
   private Json() {}
 
   public static JsonNode parse(byte[] utf8) {
-    try {
-      return MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(utf8);
+    try (JsonParser parser = parser(utf8)) {
+      JsonNode tree =
+          MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(parser);
+      return tree == null ? MissingNode.getInstance() : tree;
     } catch (IOException e) {
       throw SeracException.corrupt("not JSON: %s", e.getMessage()).causedBy(e);
     }
+  }
+
+  /** A parser that refuses a document whose tree would not fit the heap. */
+  public static JsonParser parser(byte[] utf8) throws IOException {
+    return new JsonParserDelegate(MAPPER.createParser(utf8)) {
+      private long values;
+
+      @Override
+      public @Nullable JsonToken nextToken() throws IOException {
+        JsonToken token = super.nextToken();
+        if (token != null && (token.isScalarValue() || token.isStructStart())) {
+          Limit.ITEMS.check(++values);
+        }
+        return token;
+      }
+    };
   }
 
   public static JsonNode parse(String text) {

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -42,7 +43,15 @@ public final class VariantJson {
 
   /** Prints a variant as UTF-8. */
   public static byte[] toJson(ByteBuffer metadata, ByteBuffer value) {
-    StringWriter text = new StringWriter();
+    // Fields may share their bytes, so a small variant can stand for any amount of text.
+    StringWriter text =
+        new StringWriter() {
+          @Override
+          public void write(char[] chars, int offset, int length) {
+            Limit.JSON_BYTES.check((long) getBuffer().length() + length);
+            super.write(chars, offset, length);
+          }
+        };
     try (JsonGenerator out = JSON.createGenerator(text)) {
       print(new Variant(value.slice(), metadata.slice()), out, 0);
     } catch (IOException | RuntimeException e) {

@@ -108,7 +108,11 @@ final class HadoopStorage implements Storage {
   private boolean publishByRename(String path, FileSystem fs, Path file, byte[] content)
       throws IOException {
     Path staged = new Path(file.getParent(), UUID.randomUUID() + ".tmp");
-    write(staged.toString(), content);
+    try {
+      write(staged.toString(), content);
+    } catch (SeracException e) {
+      throw SeracException.unwritable(path, e);
+    }
     if (fs.rename(staged, file)) {
       return true;
     }

@@ -1,12 +1,11 @@
 package dev.serac.storage;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import java.util.List;
 
 /** Random access to one file, for one thread at a time. */
 public interface InputFile extends AutoCloseable {
-  /** The longest range that one call returns, just under the JVM's limit on arrays. */
-  int MAX_READ = Integer.MAX_VALUE - 64;
 
   /** A run of bytes within a file. */
   record Range(long offset, long length) {
@@ -30,12 +29,13 @@ public interface InputFile extends AutoCloseable {
 
   /** Reads a range, checking it before allocating because it may come from a corrupt file. */
   default byte[] read(long position, long length) {
-    if (position < 0 || length < 0 || length > Math.min(MAX_READ, length() - position)) {
+    if (position < 0 || length < 0 || length > length() - position) {
       throw SeracException.inFile(
           path(),
           SeracException.corrupt(
               "cannot take %d bytes at offset %d of %d", length, position, length()));
     }
+    Limit.BLOCK_BYTES.check(path(), length);
     byte[] bytes = new byte[(int) length];
     read(position, bytes, 0, bytes.length);
     return bytes;

@@ -66,6 +66,12 @@ public record LocalStorage() implements Storage {
             Files.createLink(file, staged);
           } catch (FileAlreadyExistsException taken) {
             return false;
+          } catch (IOException e) {
+            // A network file system can fail after it has made the link.
+            if (Files.notExists(file)) {
+              throw SeracException.unwritable(path, e);
+            }
+            throw e;
           } finally {
             Files.deleteIfExists(staged);
           }
@@ -157,11 +163,13 @@ public record LocalStorage() implements Storage {
     return folder;
   }
 
-  private static Path stage(String path, Path file, byte[] content) throws IOException {
+  private static Path stage(String path, Path file, byte[] content) {
     Path staged = file.resolveSibling(UUID.randomUUID() + ".tmp");
     try (Output output = new Output(path, staged)) {
       output.write(content);
       output.complete();
+    } catch (IOException e) {
+      throw SeracException.unwritable(path, e);
     }
     return staged;
   }
@@ -235,11 +243,15 @@ public record LocalStorage() implements Storage {
     private long position;
     private boolean complete;
 
-    Output(String path, Path file) throws IOException {
-      createDurably(parent(file));
+    Output(String path, Path file) {
       this.path = path;
       this.file = file;
-      this.channel = FileChannel.open(file, CREATE_NEW, WRITE);
+      try {
+        createDurably(parent(file));
+        this.channel = FileChannel.open(file, CREATE_NEW, WRITE);
+      } catch (IOException e) {
+        throw SeracException.unwritable(path, e);
+      }
     }
 
     @Override
@@ -258,7 +270,7 @@ public record LocalStorage() implements Storage {
         writeFully(channel, bytes, offset, length);
         position += length;
       } catch (IOException e) {
-        throw SeracException.io("write", path, e);
+        throw SeracException.unwritable(path, e);
       }
     }
 
@@ -271,11 +283,12 @@ public record LocalStorage() implements Storage {
     @Override
     public long finish() {
       try {
-        complete();
+        // Until it is complete, closing removes the file.
         sync(parent(file));
+        complete();
         return position;
       } catch (IOException e) {
-        throw SeracException.io("write", path, e);
+        throw SeracException.unwritable(path, e);
       }
     }
 

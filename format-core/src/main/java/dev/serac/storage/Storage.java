@@ -26,7 +26,7 @@ public interface Storage extends Serializable {
    * Makes a whole file appear at once, unless the path is taken.
    *
    * @return false only if the path was certainly taken by someone else; an exception leaves the
-   *     outcome unknown, unless its kind is {@code UNSUPPORTED}
+   *     outcome unknown, unless its kind is {@code UNSUPPORTED} or {@code UNWRITABLE}
    */
   boolean publish(String path, byte[] content);
 

@@ -49,18 +49,23 @@ public final class SparkFilters {
 
   private Filter all(Predicate[] predicates) {
     return Filter.and(
-        Arrays.stream(predicates).map(predicate -> convert(predicate, false)).toList());
+        Arrays.stream(predicates).map(predicate -> convert(predicate, false, 0)).toList());
   }
 
   /** NOT moves down to the leaves, so that giving up on a leaf can only add rows. */
-  private Filter convert(Predicate predicate, boolean negated) {
+  private Filter convert(Predicate predicate, boolean negated, int depth) {
+    // Spark evaluates what lies deeper, and the rest of the limit is room to combine filters.
+    if (depth > Filter.MAX_DEPTH / 2) {
+      exact = false;
+      return Truth.TRUE;
+    }
     String name = predicate.name();
     if (name.equals("NOT")) {
-      return convert((Predicate) predicate.children()[0], !negated);
+      return convert((Predicate) predicate.children()[0], !negated, depth + 1);
     }
     if (name.equals("AND") || name.equals("OR")) {
       List<Filter> parts =
-          operands(predicate).stream().map(part -> convert(part, negated)).toList();
+          operands(predicate).stream().map(part -> convert(part, negated, depth + 1)).toList();
       return name.equals("AND") != negated ? Filter.and(parts) : Filter.or(parts);
     }
     Optional<Filter> leaf = leaf(name, predicate.children());

@@ -93,7 +93,9 @@ record TableFolder(Storage storage, String location) {
             SeracException.conflict("%s may have taken the name of a pruned version", file));
       }
     } catch (RuntimeException | Error e) {
-      if (e instanceof SeracException own && own.kind() == SeracException.Kind.UNSUPPORTED) {
+      if (e instanceof SeracException own
+          && (own.kind() == SeracException.Kind.UNSUPPORTED
+              || own.kind() == SeracException.Kind.UNWRITABLE)) {
         throw own;
       }
       return new Outcome.Unknown(e);

@@ -1,5 +1,6 @@
 package dev.serac.catalog.rest;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.serac.schema.Json;
@@ -24,8 +25,9 @@ record Reply(int status, JsonNode json, Duration retryAfter) {
 
   /** Drops the parser's complaint, which would quote a body that may hold credentials. */
   static JsonNode parse(byte[] body) {
-    try {
-      return body.length == 0 ? Json.object() : Json.MAPPER.readTree(body);
+    try (JsonParser parser = Json.parser(body)) {
+      JsonNode tree = parser.readValueAsTree();
+      return tree == null ? Json.object() : tree;
     } catch (IOException notJson) {
       return MissingNode.getInstance();
     }

@@ -1,8 +1,10 @@
 package dev.serac.catalog.rest;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.settings.Settings;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
@@ -53,12 +55,19 @@ final class Transport {
   }
 
   Reply send(Request request) throws IOException {
-    Future<HttpResponse<byte[]>> pending =
-        client.sendAsync(build(request), HttpResponse.BodyHandlers.ofByteArray());
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    Future<HttpResponse<Void>> pending =
+        client.sendAsync(
+            build(request),
+            HttpResponse.BodyHandlers.ofByteArrayConsumer(
+                part -> part.ifPresent(bytes -> append(bytes, body))));
     try {
-      return read(pending.get(timeoutMillis, TimeUnit.MILLISECONDS));
+      return read(pending.get(timeoutMillis, TimeUnit.MILLISECONDS), body.toByteArray());
     } catch (ExecutionException e) {
-      throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
+      throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+    } catch (SeracException tooLarge) {
+      // The server has acted, so this must count as a lost reply and not as a refusal.
+      throw new IOException(tooLarge);
     } catch (TimeoutException e) {
       throw new HttpTimeoutException("no reply within " + timeoutMillis + " ms");
     } catch (InterruptedException e) {
@@ -67,6 +76,11 @@ final class Transport {
     } finally {
       pending.cancel(true);
     }
+  }
+
+  private static void append(byte[] part, ByteArrayOutputStream body) {
+    Limit.JSON_BYTES.check((long) body.size() + part.length);
+    body.writeBytes(part);
   }
 
   private HttpRequest build(Request request) {
@@ -91,12 +105,9 @@ final class Transport {
     return built.build();
   }
 
-  private static Reply read(HttpResponse<byte[]> response) throws IOException {
-    byte[] body = response.body();
+  private static Reply read(HttpResponse<Void> response, byte[] body) throws IOException {
     if (body.length > 0 && response.headers().allValues("Content-Encoding").contains("gzip")) {
-      try (GZIPInputStream inflated = new GZIPInputStream(new ByteArrayInputStream(body))) {
-        body = inflated.readAllBytes();
-      }
+      body = Limit.JSON_BYTES.readAll(new GZIPInputStream(new ByteArrayInputStream(body)));
     }
     long waitSeconds =
         response

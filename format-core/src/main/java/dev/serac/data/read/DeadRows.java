@@ -47,7 +47,7 @@ final class DeadRows {
     for (ManifestEntry delete : deletes) {
       if (delete.file().content() == ContentFile.Content.EQUALITY_DELETES) {
         KeyFields key = KeyFields.of(delete.file(), fields);
-        KeySet keys = DeleteLoader.keys(storage, delete, key);
+        KeySet keys = DeleteLoader.keys(storage, delete, key, bytes);
         bytes += keys.retainedBytes();
         DeleteLoader.checkKeyBytes(bytes, data);
         keySets.computeIfAbsent(key, absent -> new ArrayList<>()).add(keys);

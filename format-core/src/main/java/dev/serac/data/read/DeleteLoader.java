@@ -142,21 +142,26 @@ public final class DeleteLoader {
             || Arrays.equals(data, start, start + length, data, previous, previous + length));
   }
 
-  /** The keys of an equality delete file. The set is shared: only read it. */
-  static KeySet keys(Storage storage, ManifestEntry delete, KeyFields fields) {
+  /**
+   * The keys of an equality delete file. The set is shared: only read it.
+   *
+   * @param heldBytes what the caller's other sets take
+   */
+  static KeySet keys(Storage storage, ManifestEntry delete, KeyFields fields, long heldBytes) {
     return KEYS.get(
         Identity.of(storage, delete, fields.projection()),
-        identity -> readKeys(storage, delete.file(), fields));
+        identity -> readKeys(storage, delete.file(), fields, heldBytes));
   }
 
-  private static KeySet readKeys(Storage storage, ContentFile file, KeyFields fields) {
+  private static KeySet readKeys(
+      Storage storage, ContentFile file, KeyFields fields, long heldBytes) {
     Schema schema = Schema.of(fields.projection());
     KeySet keys = fields.newSet(file.recordCount());
     try (BatchReader reader =
         FileReaders.open(storage, file, ReadRequest.of(fields.projection()))) {
       for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+        checkKeyBytes(heldBytes + keys.retainedBytes() + keys.bytesToGrow(batch.size()), file);
         keys.add(fields.columnsOf(batch, schema), batch.size());
-        checkKeyBytes(keys.retainedBytes(), file);
       }
     }
     return keys;

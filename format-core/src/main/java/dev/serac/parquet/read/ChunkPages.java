@@ -1,5 +1,6 @@
 package dev.serac.parquet.read;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.format.ReadCounters.Counter;
 import dev.serac.storage.InputFile.Range;
@@ -139,6 +140,7 @@ final class ChunkPages {
   }
 
   private Column decodeDictionary(PageHeader header) {
+    Limit.VALUES.check(header.dictionary_page_header.num_values);
     Page page = new Page();
     source.load(window, header, column, page);
     Column values = Column.empty(leaf.type());

@@ -1,5 +1,6 @@
 package dev.serac.parquet.read;
 
+import dev.serac.error.Limit;
 import dev.serac.parquet.read.FileField.Levels;
 import dev.serac.vector.Column;
 import dev.serac.vector.ListColumn;
@@ -36,6 +37,7 @@ final class Entries {
     int start = size;
     size = Math.addExact(start, count);
     if (leaf.isRepeated()) {
+      Limit.VALUES.check(size);
       repetitions = withRoom(repetitions);
       System.arraycopy(pageRepetitions, offset, repetitions, start, count);
     }

@@ -1,12 +1,11 @@
 package dev.serac.parquet.read;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.storage.InputFile;
 import java.io.InputStream;
 import shaded.parquet.org.apache.thrift.TBase;
 import shaded.parquet.org.apache.thrift.TException;
-import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
-import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
 /** A cursor in a file, with a buffer that holds about one page at a time. */
 final class FileWindow extends InputStream {
@@ -56,6 +55,7 @@ final class FileWindow extends InputStream {
     if (length > file.length() - position) {
       throw SeracException.corrupt("it ends within the %d bytes at offset %d", length, position);
     }
+    Limit.BLOCK_BYTES.check(length);
     long wanted = Math.min(limit - position, Math.max(MIN_READ, (long) length + HEADER_ALLOWANCE));
     int size = Math.toIntExact(Math.max(length, wanted));
     byte[] old = buffer;
@@ -75,11 +75,9 @@ final class FileWindow extends InputStream {
   <T extends TBase<?, ?>> T parse(T structure) {
     long start = position;
     try {
-      structure.read(
-          new TCompactProtocol(new TIOStreamTransport(this), limit - start, limit - start));
+      structure.read(new LimitedProtocol(this, Math.min(limit - start, Limit.FOOTER_BYTES.max())));
       return structure;
-    } catch (TException | StackOverflowError e) {
-      // Thrift skips unknown fields by recursion, with no limit of its own.
+    } catch (TException e) {
       throw SeracException.corrupt(
               "the %s at offset %d is malformed", structure.getClass().getSimpleName(), start)
           .causedBy(e);

@@ -2,6 +2,7 @@ package dev.serac.parquet.read;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.storage.InputFile;
 import dev.serac.storage.TailCachedFile;
@@ -28,8 +29,9 @@ record Footer(InputFile file, FileMetaData metadata, FileField root, LegacyCalen
       throw SeracException.corrupt("it does not end as a Parquet file does");
     }
     long end = file.length() - TRAILER;
-    FileMetaData metadata =
-        new FileWindow(file).moveTo(end - Page.intAt(trailer, 0), end).parse(new FileMetaData());
+    FileWindow window = new FileWindow(file).moveTo(end - Page.intAt(trailer, 0), end);
+    Limit.FOOTER_BYTES.check(end - window.position());
+    FileMetaData metadata = window.parse(new FileMetaData());
     if (metadata.isSetEncryption_algorithm()) {
       throw encrypted(file);
     }

@@ -13,6 +13,9 @@ final class LeafReader implements FieldReader {
   /** A column chunk that is larger than this when uncompressed may not fit one batch. */
   private static final long MAX_BATCH_BYTES = 8 << 20;
 
+  /** Nor may one of lists this long, though runs make it small. */
+  private static final long LONG_LIST = 256;
+
   private final Leaf leaf;
   private final Column column;
   private final IntColumn ids = new IntColumn();
@@ -49,8 +52,9 @@ final class LeafReader implements FieldReader {
     cursor.open(group);
     ColumnMetaData chunk = group.chunk(leaf.field()).meta_data;
     bulky =
-        (leaf.isBinary() || leaf.field().levels().isRepeated())
-            && chunk.total_uncompressed_size > MAX_BATCH_BYTES;
+        ((leaf.isBinary() || leaf.field().levels().isRepeated())
+                && chunk.total_uncompressed_size > MAX_BATCH_BYTES)
+            || chunk.num_values / LONG_LIST > group.rowCount();
     allInDictionary = ChunkPages.isAllInDictionary(chunk);
   }
 

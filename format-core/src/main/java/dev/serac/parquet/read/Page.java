@@ -1,5 +1,6 @@
 package dev.serac.parquet.read;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.vector.BytesColumn;
 import dev.serac.vector.Column;
@@ -45,6 +46,7 @@ final class Page {
   /** Starts over with {@code size} bytes, which the caller writes into the returned array. */
   byte[] reset(int size) {
     if (data.length - Long.BYTES < size) {
+      Limit.BLOCK_BYTES.check(size);
       data = new byte[withSlack(size)];
     }
     position = 0;

@@ -1,5 +1,6 @@
 package dev.serac.parquet.read;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.parquet.read.FileField.Levels;
 import dev.serac.storage.InputFile.Range;
@@ -212,6 +213,7 @@ final class PageCursor {
   private int readRepetitions(Page bytes) {
     int count = pageEntries;
     if (repetitions.length <= count) {
+      Limit.VALUES.check(count);
       repetitions = new int[Page.withSlack(count)];
       rowStarts = new int[repetitions.length];
     }

@@ -1,5 +1,6 @@
 package dev.serac.parquet.read;
 
+import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,7 +16,6 @@ import org.apache.parquet.format.Type;
  */
 final class RareEncodings {
   private static final int MAX_DELTA_BLOCK = 1 << 20;
-  private static final int MAX_PLAIN_BYTES = 1 << 30;
 
   private final Type type;
   private final int width;
@@ -53,11 +53,7 @@ final class RareEncodings {
   }
 
   private byte[] allocate(long size) {
-    if (size > MAX_PLAIN_BYTES) {
-      throw SeracException.unsupported(
-          "one of its pages expands to %d bytes, and the limit is %d. Rewrite it with smaller pages.",
-          size, MAX_PLAIN_BYTES);
-    }
+    Limit.BLOCK_BYTES.check(size);
     return plain.reset((int) size);
   }
 
@@ -70,6 +66,7 @@ final class RareEncodings {
   }
 
   private void runsOfBooleans(Page page, int entries) {
+    Limit.VALUES.check(entries);
     int[] values = new int[entries];
     int count = new RleDecoder(page, 1).readAtMost(values);
     allocate((long) count * width);
@@ -146,6 +143,7 @@ final class RareEncodings {
         || count > entries) {
       throw SeracException.corrupt("a page claims %d deltas in blocks of %d", count, blockSize);
     }
+    Limit.VALUES.check(count);
     try {
       ByteBufferInputStream stream = ByteBufferInputStream.wrap(page.view());
       ValuesReader reader = new DeltaBinaryPackingValuesReader();
