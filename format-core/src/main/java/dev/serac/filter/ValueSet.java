@@ -3,8 +3,12 @@ package dev.serac.filter;
 import dev.serac.schema.Bytes;
 import dev.serac.schema.Type;
 import dev.serac.schema.Values;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -184,6 +188,30 @@ public record ValueSet(Type type, boolean startsInside, List<Object> cuts) imple
     return value instanceof BigDecimal number
         ? number.add(number.ulp())
         : ((Bytes) value).successor();
+  }
+
+  /** Every task of a MERGE reads its keys, and Java's serialization is slow for many objects. */
+  private Object writeReplace() throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    DataOutputStream out = new DataOutputStream(packed);
+    for (Object cut : cuts) {
+      byte[] bytes = Values.toBinary(cut).toArray();
+      out.writeInt(bytes.length);
+      out.write(bytes);
+    }
+    return new Packed(type, startsInside, packed.toByteArray());
+  }
+
+  private record Packed(Type type, boolean startsInside, byte[] cuts) implements Serializable {
+    private Object readResolve() {
+      List<Object> values = new ArrayList<>();
+      for (ByteBuffer in = ByteBuffer.wrap(cuts); in.hasRemaining(); ) {
+        int length = in.getInt();
+        values.add(Values.fromBinary(type, Bytes.copyOf(cuts, in.position(), length)));
+        in.position(in.position() + length);
+      }
+      return new ValueSet(type, startsInside, values);
+    }
   }
 
   private static boolean isMinimum(Object value) {

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param constants identity partition values and the like, by field id, for fields the file lacks.
  *     A value may be null.
  * @param nameMapping field ids for a file without them
- * @param range the row groups, stripes or blocks that start in these bytes are read
+ * @param range ranges that share out a file's bytes share out its rows: ORC stripes and Avro blocks
+ *     by where they start, and the rows of a Parquet row group in proportion
  */
 public record ReadRequest(
     StructType projection,

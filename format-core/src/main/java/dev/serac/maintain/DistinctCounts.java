@@ -69,7 +69,7 @@ public record DistinctCounts(Table table, LongFunction<Workers> workers, int par
         workers
             .apply(files.stream().mapToLong(found -> found.file().sizeInBytes()).sum())
             .map(
-                new TaskPlanner(metadata.settings(), parallelism).plan(files),
+                new TaskPlanner(metadata.settings(), parallelism).planFinely(files),
                 task -> sketch(read, task, fields));
 
     StatisticsFile file = write(snapshot, fields, parts);

@@ -4,7 +4,7 @@ import dev.serac.manifest.ContentFile;
 import dev.serac.storage.InputFile;
 import java.io.Serializable;
 
-/** The row groups, stripes or blocks of a data file that start within a run of its bytes. */
+/** The rows of a data file that belong to a run of its bytes. */
 public record Split(ScanFile source, long start, long length) implements Serializable {
   public static Split whole(ScanFile source) {
     return new Split(source, 0, source.file().sizeInBytes());

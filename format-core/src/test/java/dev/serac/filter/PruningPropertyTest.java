@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.apache.commons.lang3.SerializationUtils;
 
 /** Random filters on awkward values, against a direct reading of SQL's rules. */
 class PruningPropertyTest {
@@ -78,6 +79,14 @@ class PruningPropertyTest {
             IntStream.range(0, values.size())
                 .filter(i -> condition.meaning().apply(values.get(i)) == Truth.TRUE)
                 .toArray());
+  }
+
+  @Property(seed = "7", tries = 1000)
+  void aFilterSurvivesSerialization(@ForAll long seed) {
+    Random random = new Random(seed);
+    Filter filter = condition(random, pick(random, TYPES), 3).filter();
+
+    assertThat(SerializationUtils.roundtrip(filter)).isEqualTo(filter);
   }
 
   @Property(seed = "2", tries = 5000)

@@ -80,17 +80,17 @@ class TaskPlannerTest {
   @Test
   void splitsCoverEveryByteOnceAndInOrder() {
     Random random = new Random(1);
-    for (int round = 0; round < 200; round++) {
+    for (int round = 0; round < 400; round++) {
       List<ScanFile> files = new ArrayList<>();
       for (int i = random.nextInt(12); i >= 0; i--) {
         long size = random.nextInt(1 << 30) >> random.nextInt(32);
         files.add(
             random.nextBoolean() ? file(size, List.of()) : rowGroups(1 + random.nextInt(5), size));
       }
+      TaskPlanner planner = new TaskPlanner(Settings.EMPTY, 1 + random.nextInt(40));
       var splits =
-          plan(1 + random.nextInt(40), files).stream()
-              .flatMap(task -> task.splits().stream())
-              .iterator();
+          (round % 2 == 0 ? planner.plan(files) : planner.planFinely(files))
+              .stream().flatMap(task -> task.splits().stream()).iterator();
       for (ScanFile file : files) {
         long covered = 0;
         while (covered != Long.MAX_VALUE) {
@@ -102,5 +102,17 @@ class TaskPlannerTest {
       }
       assertThat(splits).isExhausted();
     }
+  }
+
+  @Test
+  void aScanOfOneRoundCutsRowGroupsToUseEveryCore() {
+    TaskPlanner planner = new TaskPlanner(Settings.EMPTY, 4);
+
+    assertThat(bytes(planner.planFinely(List.of(rowGroups(1, 100 * MB)))))
+        .containsExactly(25 * MB, 25 * MB, 25 * MB, 25 * MB);
+    assertThat(bytes(planner.planFinely(List.of(rowGroups(1, 5 * MB))))).hasSize(2);
+    assertThat(planner.planFinely(Collections.nCopies(3, file(600, List.of(4L))))).hasSize(1);
+    assertThat(bytes(planner.planFinely(Collections.nCopies(9, rowGroups(1, 128 * MB)))))
+        .containsOnly(128 * MB);
   }
 }

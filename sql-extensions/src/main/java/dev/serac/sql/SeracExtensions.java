@@ -11,6 +11,7 @@ import dev.serac.sql.catalyst.SeracParser;
 import dev.serac.sql.catalyst.StreamPushdown;
 import dev.serac.sql.catalyst.StrictTargets;
 import dev.serac.sql.catalyst.TransformCalls;
+import dev.serac.sql.catalyst.WholeRowGroupsForFiles;
 import dev.serac.sql.catalyst.WriteShortcuts;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.AbstractFunction1;
@@ -29,6 +30,7 @@ public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensi
     extensions.injectPostHocResolutionRule(spark -> new MergeRule());
     extensions.injectPostHocResolutionRule(spark -> new SelfReadingOverwrites());
     extensions.injectOptimizerRule(spark -> new CachedTargets());
+    extensions.injectOptimizerRule(spark -> new WholeRowGroupsForFiles());
     extensions.injectOptimizerRule(spark -> new TransformCalls.BeforePushdown());
     extensions.injectPreCBORule(spark -> new StreamPushdown());
     extensions.injectColumnar(spark -> new TransformCalls.AfterPushdown());

@@ -18,10 +18,13 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 public record ReadOptions(
     Settings splitting,
     int parallelism,
+    boolean splitRowGroups,
     int batchSize,
     boolean pushAggregates,
     boolean groupByPartition,
     boolean columnStatistics) {
+  public static final String SPLIT_ROW_GROUPS = "split-row-groups";
+
   private static final String SESSION = "spark.sql.iceberg.";
 
   public static ReadOptions of(CaseInsensitiveStringMap options, Settings properties) {
@@ -50,6 +53,7 @@ public record ReadOptions(
         settings
             .find(null, SESSION + "read.adaptive-split-size.parallelism", null)
             .intAtLeast(1, spark.leafNodeDefaultParallelism()),
+        settings.option(SPLIT_ROW_GROUPS).flag(true),
         settings
             .find("batch-size", null, "read.parquet.vectorization.batch-size")
             .intAtLeast(1, ReadRequest.DEFAULT_BATCH_SIZE),

@@ -5,6 +5,7 @@ import dev.serac.filter.Filter;
 import dev.serac.filter.Truth;
 import dev.serac.scan.ScanFile;
 import dev.serac.scan.ScanPlan;
+import dev.serac.scan.ScanTask;
 import dev.serac.scan.TaskPlanner;
 import dev.serac.schema.ReservedFields;
 import dev.serac.schema.StructType;
@@ -172,7 +173,11 @@ public final class SeracScan
       KeyGrouping grouping = grouping();
       Filter rowFilter = runtimeFilter.widenedTo(TaskPartition.MAX_RANGES);
       if (grouping.fields().isEmpty()) {
-        return planner.plan(plan.files()).stream()
+        List<ScanTask> tasks =
+            options.splitRowGroups()
+                ? planner.planFinely(plan.files())
+                : planner.plan(plan.files());
+        return tasks.stream()
             .map(task -> new TaskPartition.Plain(task, rowFilter))
             .toArray(InputPartition[]::new);
       }

@@ -148,8 +148,12 @@ final class ChunkPages {
     return values;
   }
 
-  /** Counts the pages never decompressed. Without an index, only those passed over are known. */
-  void countSkipped(@Nullable PageIndex index) {
-    source.count(Counter.PAGES_SKIPPED, (index == null ? visited : index.size()) - loaded);
+  /** The pages passed so far: without an index, the only ones known. */
+  int visited() {
+    return visited;
+  }
+
+  void countSkipped(int pages) {
+    source.count(Counter.PAGES_SKIPPED, pages - loaded);
   }
 }

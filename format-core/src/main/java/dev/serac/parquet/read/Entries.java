@@ -2,8 +2,11 @@ package dev.serac.parquet.read;
 
 import dev.serac.error.Limit;
 import dev.serac.parquet.read.FileField.Levels;
+import dev.serac.vector.BytesColumn;
 import dev.serac.vector.Column;
+import dev.serac.vector.IntColumn;
 import dev.serac.vector.ListColumn;
+import dev.serac.vector.LongColumn;
 import java.util.Arrays;
 
 /**
@@ -15,6 +18,7 @@ final class Entries {
   private int[] definitions = new int[0];
   private int[] repetitions = new int[0];
   private boolean[] nulls = new boolean[0];
+  private int[] valueRows = new int[0];
   private int size;
   private int tableRows;
 
@@ -73,7 +77,63 @@ final class Entries {
         : Arrays.copyOf(levels, Math.max(size, 2 * levels.length));
   }
 
-  /** Sizes the column of a field at or above the leaf, and marks its nulls. */
+  /**
+   * Moves the leaf's values, which were read side by side, apart to their rows, and marks the other
+   * rows null. Returns false if the levels do not give each value a row.
+   */
+  boolean spread(Column column) {
+    int count = column.size();
+    if (complete) {
+      return count == size;
+    }
+    valueRows = withRoom(valueRows);
+    int[] targets = valueRows;
+    int[] levels = definitions;
+    int belowPresent = leaf.present() - 1;
+    int belowReached = leaf.reached() - 1;
+    int values = 0;
+    int rows = 0;
+    for (int i = 0; i < size; i++) {
+      targets[values] = rows;
+      values += (belowPresent - levels[i]) >>> 31;
+      rows += (belowReached - levels[i]) >>> 31;
+    }
+    if (values == count && rows > count) {
+      spread(column, targets, rows);
+    }
+    return values == count;
+  }
+
+  private static void spread(Column column, int[] targets, int rows) {
+    int count = column.size();
+    column.resize(rows);
+    boolean[] flags = column.nulls();
+    Arrays.fill(flags, 0, rows, true);
+    for (int i = 0; i < count; i++) {
+      flags[targets[i]] = false;
+    }
+    if (column instanceof LongColumn longs) {
+      long[] values = longs.values();
+      for (int i = count - 1; i >= 0; i--) {
+        values[targets[i]] = values[i];
+      }
+    } else if (column instanceof BytesColumn bytes) {
+      scatter(bytes.starts(), targets, count);
+      if (bytes.dictionary() == null) {
+        scatter(bytes.lengths(), targets, count);
+      }
+    } else {
+      scatter(((IntColumn) column).values(), targets, count);
+    }
+  }
+
+  private static void scatter(int[] values, int[] targets, int count) {
+    for (int i = count - 1; i >= 0; i--) {
+      values[targets[i]] = values[i];
+    }
+  }
+
+  /** Sizes the column of a field above the leaf, and marks its nulls. */
   void shape(Levels field, Column column) {
     boolean outer = field.repetition() < leaf.repetition();
     if (complete && !(outer && field.isRepeated())) {

@@ -45,10 +45,10 @@ final class FilePruner {
         .toList();
   }
 
-  /** The rows that may match, of the row group that the readers have open. */
-  Spans candidates(Footer.Group group) {
-    if (filterLeaves.isEmpty()) {
-      return Spans.of(0, group.rowCount());
+  /** The rows from {@code start} up to {@code end} that may match, of the open row group. */
+  Spans candidates(Footer.Group group, long start, long end) {
+    if (filterLeaves.isEmpty() && end - start == group.rowCount()) {
+      return Spans.of(start, end);
     }
     if (mayMatch(1, reader -> List.of(), membership::mayContain).isEmpty()) {
       return new Spans();
@@ -58,25 +58,26 @@ final class FilePruner {
     leaves.forEach(reader -> indexes.add(PageIndex.bytesOf(reader.cursor().chunk())));
     footer.file().prefetch(indexes);
     leaves.forEach(reader -> reader.cursor().loadIndex());
-    return byPages(group.rowCount());
+    return byPages(start, end);
   }
 
   /** Each column has its own pages, so the containers are the runs between all of their edges. */
-  private Spans byPages(long rowCount) {
+  private Spans byPages(long start, long end) {
     long[] starts =
         LongStream.concat(
-                LongStream.of(0),
+                LongStream.of(start),
                 filterLeaves.values().stream()
                     .map(reader -> reader.cursor().index())
                     .filter(Objects::nonNull)
                     .flatMapToLong(index -> Arrays.stream(index.firstRows(), 0, index.size())))
+            .filter(row -> row >= start && row < end)
             .sorted()
             .distinct()
             .toArray();
     Spans rows = new Spans();
     mayMatch(starts.length, reader -> pageBounds(reader, starts), (reader, predicate) -> true)
         .stream()
-        .forEach(i -> rows.add(starts[i], i + 1 < starts.length ? starts[i + 1] : rowCount));
+        .forEach(i -> rows.add(starts[i], i + 1 < starts.length ? starts[i + 1] : end));
     return rows;
   }
 

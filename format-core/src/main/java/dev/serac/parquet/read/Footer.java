@@ -92,6 +92,16 @@ record Footer(InputFile file, FileMetaData metadata, FileField root, LegacyCalen
     long offset() {
       return chunks.isEmpty() ? 0 : bytesOf(chunks.get(0).meta_data).offset();
     }
+
+    /**
+     * The first row at or after a byte of the file, as if the rows lay evenly over the group's
+     * bytes. Ranges that share out a file's bytes thereby share out its rows.
+     */
+    long rowAt(long position) {
+      double length = chunks.stream().mapToDouble(c -> c.meta_data.total_compressed_size).sum();
+      double share = Math.max(0, position - Math.max(0, offset())) / Math.max(1, length);
+      return share >= 1 || position == Long.MAX_VALUE ? rowCount : (long) (share * rowCount);
+    }
   }
 
   /** Where a column chunk lies. Some writers give an absent page the offset zero. */

@@ -1,10 +1,8 @@
 package dev.serac.parquet.read;
 
 import dev.serac.error.SeracException;
-import dev.serac.vector.BytesColumn;
 import dev.serac.vector.Column;
 import dev.serac.vector.IntColumn;
-import dev.serac.vector.LongColumn;
 import java.util.function.IntConsumer;
 import org.apache.parquet.format.ColumnMetaData;
 
@@ -105,40 +103,8 @@ final class LeafReader implements FieldReader {
     for (int span = 0; span < rows.size(); span++) {
       cursor.read(rows.start(span), rows.end(span), entries, appendValues);
     }
-    int values = target.size();
-    entries.shape(leaf.field().levels(), target);
-    if (target.size() < values) {
+    if (!entries.spread(target)) {
       throw SeracException.corrupt("column %s has values without rows", leaf.field().name());
-    }
-    if (target.size() > values) {
-      spread(target, values);
-    }
-  }
-
-  /** Moves the values, which were read side by side, apart to their rows. */
-  private static void spread(Column target, int values) {
-    if (target instanceof LongColumn longs) {
-      long[] array = longs.values();
-      boolean[] nulls = target.nulls();
-      for (int row = target.size() - 1, from = values - 1; from >= 0 && from < row; row--) {
-        array[row] = array[from];
-        from -= nulls[row] ? 0 : 1;
-      }
-    } else if (target instanceof BytesColumn bytes) {
-      spread(target, bytes.starts(), values);
-      if (bytes.dictionary() == null) {
-        spread(target, bytes.lengths(), values);
-      }
-    } else {
-      spread(target, ((IntColumn) target).values(), values);
-    }
-  }
-
-  private static void spread(Column target, int[] array, int values) {
-    boolean[] nulls = target.nulls();
-    for (int row = target.size() - 1, from = values - 1; from >= 0 && from < row; row--) {
-      array[row] = array[from];
-      from -= nulls[row] ? 0 : 1;
     }
   }
 }

@@ -90,8 +90,11 @@ final class PageCursor {
     return index == null ? List.of(bytes) : index.bytesOf(bytes, rows);
   }
 
-  void countSkippedPages() {
-    pages().countSkipped(index);
+  /** Counts the pages of some rows that were never decompressed. */
+  void countSkippedPages(long start, long end) {
+    pages()
+        .countSkipped(
+            index == null ? pages().visited() : index.pageOf(end - 1) - index.pageOf(start) + 1);
   }
 
   private ChunkPages pages() {

@@ -12,7 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Goes through the row groups of a request's range, and the rows in each that may match. */
 public final class RowGroupReader implements BatchReader {
+  /** Spark goes through a batch row by row, which is slow unless all its columns stay in cache. */
+  private static final int MAX_BATCH_CELLS = 1 << 18;
+
+  private static final int MIN_BATCH_ROWS = 128;
+
   private final InputFile file;
+  private final InputFile.Range range;
   private final int batchSize;
   private final PageSource source;
   private final List<LeafReader> leaves;
@@ -27,17 +33,19 @@ public final class RowGroupReader implements BatchReader {
   public RowGroupReader(InputFile input, ReadRequest request) {
     Footer footer = Footer.read(input);
     file = footer.file();
-    batchSize = request.batchSize();
     source = new PageSource(file, request.counters());
     ReadPlan plan = new ReadPlan(footer, request, source);
     leaves = plan.leaves();
+    batchSize =
+        Math.min(
+            request.batchSize(),
+            Math.max(MIN_BATCH_ROWS, MAX_BATCH_CELLS / Math.max(1, leaves.size())));
     pruner = new FilePruner(footer, plan);
     assembler = new BatchAssembler(plan, request.projection());
-    InputFile.Range range = request.range();
+    range = request.range();
     List<Footer.Group> inRange =
         footer.groups().stream()
-            .filter(
-                g -> g.offset() >= range.offset() && g.offset() - range.offset() < range.length())
+            .filter(each -> each.rowAt(range.offset()) < each.rowAt(range.end()))
             .toList();
     List<Footer.Group> kept = pruner.mayMatch(inRange);
     source.count(Counter.ROW_GROUPS_SKIPPED, inRange.size() - kept.size());
@@ -67,7 +75,7 @@ public final class RowGroupReader implements BatchReader {
   private void open(Footer.Group next) {
     finishGroup();
     leaves.forEach(leaf -> leaf.open(next));
-    candidates = pruner.candidates(next);
+    candidates = pruner.candidates(next, next.rowAt(range.offset()), next.rowAt(range.end()));
     span = 0;
     row = 0;
     if (candidates.size() == 0) {
@@ -82,7 +90,9 @@ public final class RowGroupReader implements BatchReader {
 
   private void finishGroup() {
     if (group != null) {
-      leaves.forEach(leaf -> leaf.cursor().countSkippedPages());
+      long start = group.rowAt(range.offset());
+      long end = group.rowAt(range.end());
+      leaves.forEach(leaf -> leaf.cursor().countSkippedPages(start, end));
       group = null;
     }
   }

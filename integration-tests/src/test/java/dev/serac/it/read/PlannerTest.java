@@ -226,4 +226,19 @@ class PlannerTest extends SparkTest {
         .hasSize(4)
         .containsExactlyInAnyOrderElementsOf(column("SELECT file_path FROM %s.files", table));
   }
+
+  @Test
+  void aQuerySharesOneRowGroupBetweenCoresButACopyMakesOneFile() {
+    String table = createTable("id BIGINT, half INT");
+    sql("INSERT INTO %s SELECT id, INT(id / 300000) FROM range(0, 600000, 1, 1)", table);
+    String copy = createTable("id BIGINT, half INT");
+    sql("INSERT INTO %s SELECT * FROM %s", copy, table);
+
+    assertThat(
+            rows(
+                "SELECT count(DISTINCT task), count(*), sum(id), count_if(id = pos) FROM (SELECT spark_partition_id() task, id, _pos pos FROM %s)",
+                table))
+        .containsExactly(row(2L, 600_000L, 179_999_700_000L, 600_000L));
+    assertThat(column("SELECT record_count FROM %s.files", copy)).containsExactly(600_000L);
+  }
 }

@@ -207,6 +207,19 @@ class StatementsTest extends SparkTest {
   }
 
   @Test
+  void aKeyIsNotComputedForRowsThatAnotherConditionRulesOut() {
+    String table = numbers(1, "copy-on-write", 2);
+    withConf(
+        "spark.sql.ansi.enabled",
+        "true",
+        () ->
+            sql(
+                "MERGE INTO %s t USING (SELECT /*+ REPARTITION(2) */ * FROM VALUES ('7', true), ('seven', false) v(id, numeric)) s ON s.numeric AND t.id = BIGINT(s.id) WHEN MATCHED THEN UPDATE SET state = 'new'",
+                table));
+    assertThat(column("SELECT id FROM %s WHERE state = 'new'", table)).containsExactly(7L);
+  }
+
+  @Test
   void aLargeSourceIsReadOnceAndLeavesNothingBehind() {
     String table = numbers(1, "merge-on-read", 3);
     sql("ALTER TABLE %s WRITE ORDERED BY id", table);

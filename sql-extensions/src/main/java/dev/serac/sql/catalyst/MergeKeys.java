@@ -11,6 +11,7 @@ import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.catalyst.util.ColumnOrField;
 import org.apache.spark.sql.types.DataType;
@@ -79,7 +80,8 @@ final class MergeKeys {
               firstOrdinal + values.size(),
               value.dataType(),
               nullSafe));
-      values.add(value);
+      // Spark may never compute the key of a row that another condition rules out.
+      values.add(new TryEval(value));
     }
   }
 
