@@ -9,6 +9,7 @@ import dev.serac.vector.ColumnValues;
 import dev.serac.vector.IntColumn;
 import dev.serac.vector.LongColumn;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -123,9 +124,13 @@ abstract class ValueMatcher {
   }
 
   private static final class OfNumbers extends ValueMatcher {
+    /** A bitmap of this many bits still fits the processor's cache. */
+    private static final long MAX_BITMAP_SPAN = 1 << 26;
+
     private final Type.Kind kind;
     private final boolean floating;
     private final long[] cuts;
+    private volatile long @Nullable [] bitmap;
 
     OfNumbers(ValueSet values) {
       super(values);
@@ -152,7 +157,10 @@ abstract class ValueMatcher {
     @Override
     int selectValues(Column column, int[] rows, int count) {
       if (cuts.length > 2) {
-        return super.selectValues(column, rows, count);
+        long span = cuts[cuts.length - 1] - cuts[0];
+        return span > 0 && span <= Math.min(MAX_BITMAP_SPAN, 4096L * cuts.length)
+            ? selectByBitmap(column, rows, count, (int) span)
+            : super.selectValues(column, rows, count);
       }
       long first = cuts[0];
       long width = (cuts.length == 2 ? cuts[1] - 1 : Long.MAX_VALUE) - first;
@@ -174,6 +182,38 @@ abstract class ValueMatcher {
         }
       }
       return kept;
+    }
+
+    /** Keys usually lie close enough for each to have a bit, with one more at each end. */
+    private int selectByBitmap(Column column, int[] rows, int count, int span) {
+      long[] words = bitmap(span);
+      long first = cuts[0];
+      long last = first + span;
+      int kept = 0;
+      for (int i = 0; i < count; i++) {
+        int row = rows[i];
+        long key = fingerprint(column, row);
+        int bit = key < first ? 0 : (int) (Math.min(key, last) - first) + 1;
+        rows[kept] = row;
+        kept += (int) (words[bit >>> 6] >>> bit) & 1;
+      }
+      return kept;
+    }
+
+    private long[] bitmap(int span) {
+      long[] words = bitmap;
+      if (words == null) {
+        BitSet bits = new BitSet(span + 2);
+        int from = 0;
+        for (int rank = 0; rank <= cuts.length; rank++) {
+          int until = rank == cuts.length ? span + 2 : (int) (cuts[rank] - cuts[0]) + 1;
+          bits.set(from, until, values().isInside(rank));
+          from = until;
+        }
+        words = Arrays.copyOf(bits.toLongArray(), (span + 1) / Long.SIZE + 1);
+        bitmap = words;
+      }
+      return words;
     }
 
     /** One if an unsigned number is above a limit, else zero: the borrow of their subtraction. */

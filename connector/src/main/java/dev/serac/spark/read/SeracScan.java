@@ -38,6 +38,10 @@ import org.jspecify.annotations.Nullable;
 /** A scan of one snapshot. */
 public final class SeracScan
     implements SupportsReportStatistics, SupportsRuntimeV2Filtering, SupportsReportPartitioning {
+  private static final int MIN_RANGES = 1000;
+  private static final int MAX_RANGES = 40_000;
+  private static final int MAX_RANGES_IN_ALL_TASKS = 2_000_000;
+
   private final Selection selection;
   private final StructType projection;
   private final ReadOptions options;
@@ -171,16 +175,17 @@ public final class SeracScan
       ScanPlan plan = wanted.plan();
       TaskPlanner planner = options.taskPlanner();
       KeyGrouping grouping = grouping();
-      Filter rowFilter = runtimeFilter.widenedTo(TaskPartition.MAX_RANGES);
       if (grouping.fields().isEmpty()) {
         List<ScanTask> tasks =
             options.splitRowGroups()
                 ? planner.planFinely(plan.files())
                 : planner.plan(plan.files());
+        Filter rowFilter = rowFilter(tasks.size());
         return tasks.stream()
             .map(task -> new TaskPartition.Plain(task, rowFilter))
             .toArray(InputPartition[]::new);
       }
+      Filter rowFilter = rowFilter(plan.files().size());
       List<InputPartition> partitions = new ArrayList<>();
       grouping
           .group(plan.files())
@@ -194,6 +199,12 @@ public final class SeracScan
                                   new TaskPartition.Keyed(
                                       task, rowFilter, grouping.toSpark(key)))));
       return partitions.toArray(InputPartition[]::new);
+    }
+
+    /** The runtime filter travels with every task, so the more tasks, the coarser it must be. */
+    private Filter rowFilter(int tasks) {
+      int share = MAX_RANGES_IN_ALL_TASKS / Math.max(1, tasks);
+      return runtimeFilter.widenedTo(Math.max(MIN_RANGES, Math.min(share, MAX_RANGES)));
     }
 
     @Override

@@ -8,9 +8,6 @@ import org.apache.spark.sql.connector.read.InputPartition;
 
 /** What one Spark task reads. */
 public sealed interface TaskPartition extends InputPartition {
-  /** A runtime filter travels with every task, so its size is limited. */
-  int MAX_RANGES = 1000;
-
   ScanTask task();
 
   /** Rows that fail it may be left out. */

@@ -127,6 +127,13 @@ final class WindowFilter {
       int[] ids = column.values();
       int[] rows = matches;
       int kept = 0;
+      if (count == column.size() && !column.mayHaveNulls()) {
+        for (int row = 0; row < count; row++) {
+          rows[kept] = row;
+          kept += byId[ids[row]];
+        }
+        return kept;
+      }
       for (int i = 0; i < count; i++) {
         int row = rows[i];
         rows[kept] = row;
