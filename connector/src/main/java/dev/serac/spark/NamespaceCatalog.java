@@ -23,6 +23,7 @@ import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.NamespaceChange;
 import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,16 @@ public abstract class NamespaceCatalog implements SupportsNamespaces, FunctionCa
     return settings;
   }
 
+  /**
+   * Names as the catalog spells them. Folders tell letter cases apart, while Spark's users expect
+   * names not to. Other catalogs have rules of their own.
+   */
+  List<String> spelled(List<String> names) {
+    return core() instanceof FileCatalog files && !SQLConf.get().caseSensitiveAnalysis()
+        ? files.spelling(names)
+        : names;
+  }
+
   @Override
   public String name() {
     return core().name();
@@ -85,7 +96,7 @@ public abstract class NamespaceCatalog implements SupportsNamespaces, FunctionCa
   public Map<String, String> loadNamespaceMetadata(String[] namespace)
       throws NoSuchNamespaceException {
     return core()
-        .findNamespace(List.of(namespace))
+        .findNamespace(spelled(List.of(namespace)))
         .orElseThrow(() -> new NoSuchNamespaceException(namespace));
   }
 
@@ -94,7 +105,7 @@ public abstract class NamespaceCatalog implements SupportsNamespaces, FunctionCa
     if (namespace.length > 0) {
       loadNamespaceMetadata(namespace);
     }
-    return List.of(namespace);
+    return spelled(List.of(namespace));
   }
 
   @Override
@@ -106,7 +117,7 @@ public abstract class NamespaceCatalog implements SupportsNamespaces, FunctionCa
       properties.remove(PROP_OWNER);
     }
     try {
-      core().createNamespace(List.of(namespace), properties);
+      core().createNamespace(spelled(List.of(namespace)), properties);
     } catch (SeracException e) {
       if (e.kind() == SeracException.Kind.ALREADY_EXISTS && namespaceExists(namespace)) {
         throw new NamespaceAlreadyExistsException(namespace);
@@ -141,12 +152,25 @@ public abstract class NamespaceCatalog implements SupportsNamespaces, FunctionCa
       throw new NonEmptyNamespaceException(namespace);
     }
     if (cascade) {
+      requireSpelling(namespace[namespace.length - 1], levels.get(levels.size() - 1));
       for (String[] child : listNamespaces(namespace)) {
         dropNamespace(child, true);
       }
       core().tables(levels).forEach(core()::drop);
     }
     return core().dropNamespace(levels);
+  }
+
+  /**
+   * Apache Iceberg takes {@code Events} and {@code events} for two folders, so a job of its that
+   * drops the one must not reach the other.
+   */
+  void requireSpelling(String typed, String stored) {
+    if (core() instanceof FileCatalog && !typed.equals(stored)) {
+      throw SeracException.invalid(
+          "%s is spelled %s in catalog %s. To drop or replace it, type it in that letter case.",
+          typed, stored, name());
+    }
   }
 
   @Override

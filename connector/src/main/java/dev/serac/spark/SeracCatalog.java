@@ -1,6 +1,7 @@
 package dev.serac.spark;
 
 import dev.serac.catalog.TableName;
+import dev.serac.catalog.file.FileCatalog;
 import dev.serac.commit.Committer;
 import dev.serac.error.SeracException;
 import dev.serac.maintain.Purge;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
@@ -34,8 +36,13 @@ import org.apache.spark.sql.types.StructType;
 @SuppressWarnings("deprecation") // Spark 3.5 still requires the methods that take a StructType.
 public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalog {
   /** The name by which {@link #core()} knows a table. */
-  public static TableName nameOf(Identifier identifier) {
+  static TableName nameOf(Identifier identifier) {
     return new TableName(List.of(identifier.namespace()), identifier.name());
+  }
+
+  /** The name by which Spark knows a table. */
+  public static Identifier identifierOf(TableName name) {
+    return Identifier.of(name.namespace().toArray(String[]::new), name.name());
   }
 
   @Override
@@ -71,7 +78,29 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
   }
 
   Optional<VersionedTable> find(TableName name) {
-    return new TableFinder(core()).find(name);
+    TableFinder finder = new TableFinder(core());
+    return finder.find(name).or(() -> respelled(name).flatMap(finder::find));
+  }
+
+  private Optional<TableName> respelled(TableName name) {
+    if (isPath(name)) {
+      return Optional.empty();
+    }
+    List<String> parts = Stream.concat(name.namespace().stream(), Stream.of(name.name())).toList();
+    return Optional.of(TableName.of(spelled(parts).toArray(String[]::new)))
+        .filter(other -> !other.equals(name));
+  }
+
+  /**
+   * A new table keeps its name as typed, and joins the namespace that exists in any letter case.
+   */
+  TableName newName(Identifier identifier) {
+    TableName name = nameOf(identifier);
+    return isPath(name) ? name : new TableName(spelled(name.namespace()), name.name());
+  }
+
+  private static boolean isPath(TableName name) {
+    return name.name().contains("/") || name.equals(FileCatalog.atPath(name.name()));
   }
 
   private static Table at(Table table, Selector selector) {
@@ -98,6 +127,12 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
         table.name());
   }
 
+  private dev.serac.catalog.Table loadToDiscard(Identifier identifier) {
+    dev.serac.catalog.Table table = loadWhole(identifier);
+    requireSpelling(identifier.name(), table.name().name());
+    return table;
+  }
+
   @Override
   public Table createTable(
       Identifier identifier,
@@ -106,7 +141,8 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
       Map<String, String> clauses)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
     TableDefinition definition = Definitions.of(columns, partitions, clauses);
-    return SeracTable.of(claiming(identifier, () -> core().create(nameOf(identifier), definition)));
+    return SeracTable.of(
+        claiming(identifier, () -> core().create(newName(identifier), definition)));
   }
 
   @Override
@@ -121,7 +157,7 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
 
   private StagedTable stageCreate(Identifier identifier, TableDefinition definition) {
     return new StagedSeracTable(
-        claiming(identifier, () -> core().stageCreate(nameOf(identifier), definition)));
+        claiming(identifier, () -> core().stageCreate(newName(identifier), definition)));
   }
 
   @Override
@@ -131,8 +167,8 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
       Transform[] partitions,
       Map<String, String> clauses)
       throws NoSuchNamespaceException, NoSuchTableException {
-    TableDefinition definition = Definitions.of(columns, partitions, clauses).inCatalog(settings());
-    return new StagedSeracTable(loadWhole(identifier).stageReplace(definition));
+    TableDefinition definition = Definitions.of(columns, partitions, clauses);
+    return new StagedSeracTable(loadToDiscard(identifier).stageReplace(definition));
   }
 
   @Override
@@ -191,12 +227,12 @@ public class SeracCatalog extends NamespaceCatalog implements StagingTableCatalo
   @Override
   public boolean dropTable(Identifier identifier) {
     return core().drop(nameOf(identifier))
-        // Without a table of this name, a suffix may still make it look like one.
-        || (tableExists(identifier) && core().drop(loadWhole(identifier).name()));
+        // Without a table of this name, a suffix or another letter case may still lead to one.
+        || (tableExists(identifier) && core().drop(loadToDiscard(identifier).name()));
   }
 
   @Override
   public boolean purgeTable(Identifier identifier) {
-    return tableExists(identifier) && Purge.run(loadWhole(identifier));
+    return tableExists(identifier) && Purge.run(loadToDiscard(identifier));
   }
 }

@@ -1,12 +1,12 @@
 package dev.serac.spark;
 
-import dev.serac.catalog.TableName;
 import dev.serac.catalog.file.FileCatalog;
 import dev.serac.error.SeracException;
 import dev.serac.spark.convert.SparkErrors;
 import dev.serac.spark.table.Selector;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
@@ -16,14 +16,17 @@ import org.apache.spark.sql.connector.catalog.SessionConfigSupport;
 import org.apache.spark.sql.connector.catalog.SupportsCatalogOptions;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.DataSourceRegister;
+import org.apache.spark.sql.sources.RelationProvider;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /** {@code format("serac")}: finds the table that {@code load} or {@code save} names. */
 public class SeracSource
-    implements DataSourceRegister, SupportsCatalogOptions, SessionConfigSupport {
+    implements DataSourceRegister, SupportsCatalogOptions, SessionConfigSupport, RelationProvider {
 
   @Override
   public String shortName() {
@@ -71,11 +74,25 @@ public class SeracSource
   @Override
   public Table getTable(StructType schema, Transform[] partitions, Map<String, String> options) {
     ResolvedName name = resolve(new CaseInsensitiveStringMap(options));
-    try {
-      return name.serac().loadTable(name.identifier());
-    } catch (NoSuchTableException e) {
-      throw SparkErrors.unchecked(e);
-    }
+    return name.serac()
+        .find(SeracCatalog.nameOf(name.identifier()))
+        .orElseThrow(() -> SparkErrors.unchecked(new NoSuchTableException(name.identifier())));
+  }
+
+  /**
+   * Spark's last resort, for a path that holds no table and for a table that its own catalog made
+   * {@code USING iceberg}.
+   */
+  @Override
+  public BaseRelation createRelation(
+      SQLContext context, scala.collection.immutable.Map<String, String> options) {
+    throw SparkErrors.unchecked(
+        new NoSuchTableException(
+            "[TABLE_OR_VIEW_NOT_FOUND] There is no Iceberg table at %s. Check the path. A table in spark_catalog needs spark.sql.catalog.spark_catalog=%s."
+                .formatted(
+                    options.getOrElse("path", () -> "its location"),
+                    SeracSessionCatalog.class.getName()),
+            Option.empty()));
   }
 
   private static ResolvedName resolve(CaseInsensitiveStringMap options) {
@@ -86,17 +103,22 @@ public class SeracSource
     }
     SparkSession spark = SparkSession.active();
     if (text.contains("/") && !text.contains("`")) {
-      TableName path = FileCatalog.atPath(text);
+
       String warehouse = spark.conf().get("spark.sql.warehouse.dir");
       return new ResolvedName(
-          implicitCatalog(spark, "serac_paths", Map.of("type", "hadoop", "warehouse", warehouse)),
-          Identifier.of(path.namespace().toArray(String[]::new), path.name()));
+          implicitCatalog(
+              spark,
+              "serac_paths",
+              PathCatalog.class,
+              Map.of("type", "hadoop", "warehouse", warehouse)),
+          SeracCatalog.identifierOf(FileCatalog.atPath(text)));
     }
     CatalogManager catalogs = spark.sessionState().catalogManager();
     ResolvedName name = ResolvedName.parse(spark, text, catalogs.currentCatalog());
     if (!name.isSerac() && isHiveMetastore(spark, name.catalog())) {
       return new ResolvedName(
-          implicitCatalog(spark, "serac_hive", Map.of("type", "hive")), name.identifier());
+          implicitCatalog(spark, "serac_hive", SeracCatalog.class, Map.of("type", "hive")),
+          name.identifier());
     }
     return new ResolvedName(name.serac(), name.identifier());
   }
@@ -108,10 +130,10 @@ public class SeracSource
   }
 
   private static CatalogPlugin implicitCatalog(
-      SparkSession spark, String name, Map<String, String> options) {
+      SparkSession spark, String name, Class<?> type, Map<String, String> options) {
     String key = "spark.sql.catalog." + name;
     options.forEach((option, value) -> spark.conf().set(key + "." + option, value));
-    spark.conf().set(key, SeracCatalog.class.getName());
+    spark.conf().set(key, type.getName());
     return spark.sessionState().catalogManager().catalog(name);
   }
 }

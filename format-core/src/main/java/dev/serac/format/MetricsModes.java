@@ -51,7 +51,8 @@ public record MetricsModes(MetricsMode fallback, Map<Integer, MetricsMode> byFie
     return byFieldId.getOrDefault(fieldId, fallback);
   }
 
-  private static Optional<MetricsMode> parse(Settings settings, String key) {
+  /** The mode that a property names, if it is set. */
+  public static Optional<MetricsMode> parse(Settings settings, String key) {
     return settings.parse(key, "none, counts, truncate(N) or full", MetricsMode::parse);
   }
 

@@ -62,6 +62,12 @@ public final class Changes {
   /** Sets and removes properties. Setting {@code format-version} upgrades the table. */
   public static List<Change> properties(
       TableMetadata table, Map<String, String> updates, Set<String> removals) {
+    return properties(table, table.schema(), updates, removals);
+  }
+
+  /** Takes the schema that the table will have after the same commit. */
+  static List<Change> properties(
+      TableMetadata table, Schema schema, Map<String, String> updates, Set<String> removals) {
     List<Change> changes = new ArrayList<>();
     int version =
         new Settings(updates).intAtLeast(1, TableProperties.FORMAT_VERSION, table.formatVersion());
@@ -74,7 +80,7 @@ public final class Changes {
     if (!removed.isEmpty()) {
       changes.add(new Change.RemoveProperties(removed));
     }
-    Map<String, String> changed = storable(updates);
+    Map<String, String> changed = storable(updates, schema);
     changed.entrySet().removeAll(table.properties().entrySet());
     if (!changed.isEmpty()) {
       changes.add(new Change.SetProperties(changed));
@@ -82,10 +88,10 @@ public final class Changes {
     return changes;
   }
 
-  static Map<String, String> storable(Map<String, String> properties) {
+  static Map<String, String> storable(Map<String, String> properties, Schema schema) {
     Map<String, String> stored = new LinkedHashMap<>(properties);
     stored.keySet().removeAll(TableProperties.DERIVED);
-    TableProperties.check(new Settings(stored));
+    PropertyRules.check(new Settings(stored), schema);
     return stored;
   }
 
@@ -162,6 +168,6 @@ public final class Changes {
           TableMetadata.NAME_MAPPING,
           SchemaJson.toJson(table.nameMapping().following(schema.struct())).toString());
     }
-    return properties(table, updates, removals);
+    return properties(table, schema, updates, removals);
   }
 }

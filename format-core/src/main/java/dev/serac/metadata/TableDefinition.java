@@ -85,7 +85,7 @@ public record TableDefinition(
     changes.add(new Change.SetLocation(location == null ? defaultLocation : location));
     Map<String, String> stored = new HashMap<>(DEFAULTS);
     stored.putAll(properties);
-    changes.add(new Change.SetProperties(Changes.storable(stored)));
+    changes.add(new Change.SetProperties(Changes.storable(stored, fresh)));
     return changes;
   }
 
@@ -95,7 +95,7 @@ public record TableDefinition(
    */
   public List<Change> replacementOf(TableMetadata table) {
     Schema fresh = new FieldIds(table.lastColumnId()).assign(schema, table.schema().struct());
-    List<Change> changes = new ArrayList<>(Changes.properties(table, properties, Set.of()));
+    List<Change> changes = new ArrayList<>(Changes.properties(table, fresh, properties, Set.of()));
     changes.add(new Change.RemoveRef(Ref.MAIN));
     changes.addAll(layout(table.layout(), fresh, Changes.specEditor(table, fresh).clear()));
     if (location != null) {

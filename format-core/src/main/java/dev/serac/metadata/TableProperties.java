@@ -1,6 +1,5 @@
 package dev.serac.metadata;
 
-import dev.serac.error.SeracException;
 import dev.serac.format.FileFormat;
 import dev.serac.settings.Settings;
 import java.util.Set;
@@ -51,26 +50,5 @@ public final class TableProperties {
   /** Whether the table owns its files, so that those it no longer needs may be deleted. */
   public static boolean allowsDeletingFiles(Settings table) {
     return table.flag("gc.enabled", true);
-  }
-
-  /** Refuses values that would leave a table unable to take the commit that corrects them. */
-  static void check(Settings table) {
-    if (table.find("encryption.key-id").isPresent()) {
-      throw MetadataReader.encrypted("encryption.key-id");
-    }
-    gzipsMetadata(table);
-    previousVersionsMax(table);
-    deletesOldMetadata(table);
-    allowsDeletingFiles(table);
-    fileFormat(table);
-    for (String key : table.values().keySet()) {
-      if (key.startsWith("commit.retry.") || key.startsWith("commit.status-check.")) {
-        table.longAtLeast(0, key, 0);
-      }
-    }
-    if (table.text("write.metadata.path", "default").isBlank()) {
-      throw SeracException.invalid(
-          "write.metadata.path is empty. Set it to a folder, or unset it.");
-    }
   }
 }

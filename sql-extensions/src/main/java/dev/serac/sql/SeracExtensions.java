@@ -8,6 +8,8 @@ import dev.serac.sql.catalyst.MergeEvolution;
 import dev.serac.sql.catalyst.MergeRule;
 import dev.serac.sql.catalyst.SelfReadingOverwrites;
 import dev.serac.sql.catalyst.SeracParser;
+import dev.serac.sql.catalyst.ShortNames;
+import dev.serac.sql.catalyst.StoredNames;
 import dev.serac.sql.catalyst.StreamPushdown;
 import dev.serac.sql.catalyst.StrictTargets;
 import dev.serac.sql.catalyst.TransformCalls;
@@ -23,10 +25,12 @@ public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensi
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     Redaction.widen();
     extensions.injectParser(SeracParser::new);
+    extensions.injectResolutionRule(ShortNames::new);
     extensions.injectResolutionRule(spark -> new ListPartitionsRule());
     extensions.injectResolutionRule(spark -> new FillOmittedColumns());
     extensions.injectResolutionRule(spark -> new StrictTargets());
     extensions.injectResolutionRule(spark -> new MergeEvolution());
+    extensions.injectPostHocResolutionRule(spark -> new StoredNames());
     extensions.injectPostHocResolutionRule(spark -> new MergeRule());
     extensions.injectPostHocResolutionRule(spark -> new SelfReadingOverwrites());
     extensions.injectOptimizerRule(spark -> new CachedTargets());

@@ -51,6 +51,31 @@ public final class FileCatalog implements Catalog {
     return new TableName(BY_PATH, withoutTrailingSlash(path));
   }
 
+  /**
+   * Names as the folders spell them. A name that no folder has in any letter case stays as it is.
+   */
+  public List<String> spelling(List<String> names) {
+    if (names.isEmpty() || storage.stat(folderOf(names)).isPresent()) {
+      return names;
+    }
+    List<String> parent = spelling(names.subList(0, names.size() - 1));
+    String typed = names.get(parent.size());
+    List<String> found =
+        storage.list(folderOf(parent)).stream()
+            .filter(FileInfo::folder)
+            .map(FileInfo::name)
+            .filter(typed::equalsIgnoreCase)
+            .sorted()
+            .toList();
+    if (found.size() > 1 && !found.contains(typed)) {
+      throw SeracException.invalid(
+          "%s could be any of %s in %s. Type it in the letter case of one of them.",
+          typed, found, folderOf(parent));
+    }
+    return Stream.concat(parent.stream(), Stream.of(found.size() == 1 ? found.get(0) : typed))
+        .toList();
+  }
+
   @Override
   public Settings settings() {
     return settings;

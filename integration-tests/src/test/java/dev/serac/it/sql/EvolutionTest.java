@@ -208,4 +208,36 @@ class EvolutionTest extends SparkTest {
     assertThat(rows("SELECT * FROM %s ORDER BY id", table))
         .containsExactly(row(1L, "z", null), row(3L, "c", false), row(4L, "b", true));
   }
+
+  @Test
+  void replacingATableNeverGivesAnOldIdToANewColumn() {
+    String table = createTable("id INT, gone STRING");
+    sql("INSERT INTO %s VALUES (1, 'old')", table);
+    alter(table, "CREATE BRANCH kept");
+
+    sql("REPLACE TABLE %s (id INT)", table);
+    sql("REPLACE TABLE %s (id INT, gone STRING)", table);
+
+    assertThat(rows("SELECT * FROM %s.branch_kept", table)).containsExactly(row(1, null));
+  }
+
+  @Test
+  void aPromotionThatWouldMoveRowsToOtherPartitionsIsRefused() {
+    String table = createTable("d DATE", "PARTITIONED BY (bucket(4, d))", VERSION_3);
+
+    assertThatThrownBy(() -> alter(table, "ALTER COLUMN d TYPE TIMESTAMP_NTZ"))
+        .hasMessageContaining("d_bucket");
+  }
+
+  @Test
+  void aPromotedPartitionIsStillOnePartition() throws Exception {
+    String table = createTable("p INT, v STRING", "PARTITIONED BY (p)");
+    sql("INSERT INTO %s VALUES (1, 'int'), (2, 'int')", table);
+    alter(table, "ALTER COLUMN p TYPE BIGINT");
+
+    sql("SELECT 1L AS p, 'long' AS v").writeTo(table).overwritePartitions();
+
+    assertThat(rows("SELECT * FROM %s ORDER BY p", table))
+        .containsExactly(row(1L, "long"), row(2L, "int"));
+  }
 }

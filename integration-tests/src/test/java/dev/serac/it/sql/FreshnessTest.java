@@ -84,4 +84,15 @@ class FreshnessTest extends SparkTest {
     assertThatThrownBy(() -> rows(frame.select("id")))
         .hasMessageContainingAll(table, "id", "again");
   }
+
+  @Test
+  void aFrameDoesNotReadAnotherTableThatTookTheName() {
+    String table = createTable("id INT");
+    Dataset<Row> frame = spark.table(table);
+    sql("DROP TABLE %s PURGE", table);
+    sql("CREATE TABLE %s AS SELECT 1 AS id", apache(table));
+
+    assertThatThrownBy(frame::count).hasMessageContaining("dropped and created again");
+    assertThat(column("SELECT id FROM %s", table)).containsExactly(1);
+  }
 }

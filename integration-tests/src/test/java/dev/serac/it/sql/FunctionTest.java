@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.it.SparkTest;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.AnalysisException;
@@ -75,5 +77,30 @@ class FunctionTest extends SparkTest {
     assertThat(rows(ours)).containsExactlyInAnyOrderElementsOf(rows(query, "range(40)", "apache"));
     assertThat(scans(ours).get(0).description()).contains("bucket[4](id)");
     assertThat(ours.queryExecution().executedPlan().toString()).contains("*(1) Filter");
+  }
+
+  @Test
+  void neitherValuesNorPartitionsDependOnTheSessionsZone() {
+    String table =
+        createTable("ts TIMESTAMP, ntz TIMESTAMP_NTZ", "PARTITIONED BY (days(ts), days(ntz))");
+    String instant = "TIMESTAMP '2026-07-14 23:30:00Z'";
+    String clock = "TIMESTAMP_NTZ '2026-07-14 00:30:00'";
+    withConf(
+        "spark.sql.session.timeZone",
+        "Asia/Tokyo",
+        () -> sql("INSERT INTO %s VALUES (%s, %s)", table, instant, clock));
+
+    withConf(
+        "spark.sql.session.timeZone",
+        "America/Los_Angeles",
+        () -> {
+          assertThat(rows("SELECT * FROM %s WHERE ts = %s AND ntz = %s", table, instant, clock))
+              .containsExactly(
+                  row(
+                      Instant.parse("2026-07-14T23:30:00Z"),
+                      LocalDateTime.parse("2026-07-14T00:30")));
+          assertThat(scalar("SHOW PARTITIONS %s", table))
+              .isEqualTo("ts_day=2026-07-14/ntz_day=2026-07-14");
+        });
   }
 }

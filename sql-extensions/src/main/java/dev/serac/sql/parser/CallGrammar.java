@@ -73,6 +73,9 @@ final class CallGrammar {
       tokens.expect("=>");
       return parameter;
     }
+    if (tokens.at(1, "=")) {
+      throw misuse("Write => between a parameter's name and its value.");
+    }
     if (named) {
       throw misuse("An argument without a name cannot follow a named one.");
     }

@@ -61,7 +61,11 @@ public final class Call {
 
   /** Chooses the driver or executors for work on the table, by the bytes that it reads. */
   LongFunction<Workers> workers(String activity) {
-    return bytes -> SparkWorkers.forBytes(spark, activity + ": " + table(), bytes);
+    return workers(activity, table());
+  }
+
+  LongFunction<Workers> workers(String activity, Table subject) {
+    return bytes -> SparkWorkers.forBytes(spark, activity + ": " + subject, bytes);
   }
 
   /** The argument of a required parameter. */

@@ -13,10 +13,8 @@ import dev.serac.maintain.imports.ForeignFile;
 import dev.serac.manifest.ContentFile;
 import dev.serac.metadata.TableDefinition;
 import dev.serac.spark.ResolvedName;
-import dev.serac.spark.SeracCatalog;
 import dev.serac.spark.convert.syntax.Tokens;
 import dev.serac.spark.job.ForeignFiles;
-import dev.serac.spark.job.SparkWorkers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -141,7 +139,7 @@ final class ImportProcedures {
   }
 
   private static Table stage(ResolvedName name, TableDefinition definition) {
-    return name.serac().core().stageCreate(SeracCatalog.nameOf(name.identifier()), definition);
+    return name.serac().core().stageCreate(name.toCreate(), definition);
   }
 
   /** Notes that the files in some folders stay their source's, so that no clean-up deletes them. */
@@ -150,10 +148,7 @@ final class ImportProcedures {
   }
 
   private static FileImport importer(Call call, Table table) {
-    return new FileImport(
-        table,
-        bytes -> SparkWorkers.forBytes(call.spark(), "Import files: " + table, bytes),
-        call.isSet(SKIP_MISSING));
+    return new FileImport(table, call.workers("Import files", table), call.isSet(SKIP_MISSING));
   }
 
   private static int steps(Call call) {

@@ -10,7 +10,6 @@ import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.metadata.Versions;
 import dev.serac.settings.Settings;
-import dev.serac.spark.SeracCatalog;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -115,11 +114,8 @@ final class SnapshotProcedures {
   }
 
   private static List<Row> register(Call call) {
-    SeracCatalog catalog = call.tableName().serac();
     Table table =
-        catalog
-            .core()
-            .register(SeracCatalog.nameOf(call.tableName().identifier()), call.get(METADATA_FILE));
+        call.catalog().core().register(call.tableName().toCreate(), call.get(METADATA_FILE));
     Optional<Snapshot> current = table.metadata().currentSnapshot();
     Settings summary = new Settings(current.map(Snapshot::summary).orElse(Map.of()));
     return List.of(

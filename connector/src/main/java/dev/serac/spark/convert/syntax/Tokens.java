@@ -21,6 +21,8 @@ import scala.collection.immutable.Map$;
 /** A cursor over a statement's tokens. Bad syntax throws Spark's {@link ParseException}. */
 public final class Tokens {
   private static final SparkSqlParser SPARK = new SparkSqlParser();
+  private static final String QUOTING =
+      "A name with signs other than A-Z, 0-9 and _ needs back-quotes";
 
   private final SqlBaseParser parser;
   private final TokenStream stream;
@@ -85,7 +87,7 @@ public final class Tokens {
       stream.consume();
     }
     if (stream.LA(1) != Token.EOF) {
-      throw expected("nothing more");
+      throw expected("nothing more. " + QUOTING);
     }
     if (((SqlBaseLexer) stream.getTokenSource()).has_unclosed_bracketed_comment) {
       throw expected("*/ to close the comment");
@@ -98,6 +100,9 @@ public final class Tokens {
     if (text.matches("[A-Za-z_]\\w*")) {
       stream.consume();
       return text;
+    }
+    if (stream.LA(1) == SqlBaseLexer.UNRECOGNIZED) {
+      throw expected("a name. " + QUOTING);
     }
     return parser.identifier().getText();
   }
