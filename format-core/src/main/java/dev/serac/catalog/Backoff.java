@@ -1,6 +1,7 @@
 package dev.serac.catalog;
 
 import dev.serac.error.SeracException;
+import dev.serac.storage.Environment;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -12,6 +13,15 @@ public final class Backoff {
   public Backoff(long minMillis, long maxMillis) {
     this.nextMillis = minMillis;
     this.maxMillis = maxMillis;
+  }
+
+  /**
+   * Waits after a catalog has refused a commit because it is busy. The pauses between attempts
+   * follow their length, so alone they would use up every attempt within moments. It never fails,
+   * since the refusal stands.
+   */
+  public static void whenThrottled(Duration asked) {
+    Environment.current().sleep().accept(Math.max(1000, Math.min(60_000, asked.toMillis())));
   }
 
   /** Waits for {@code what}, at least as long as a server asked but within the maximum. */

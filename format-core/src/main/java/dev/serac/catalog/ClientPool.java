@@ -6,14 +6,14 @@ import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 
-/** A bounded set of connections to a catalog's server. It never replays a call. */
+/** A bounded set of connections to a catalog's server. It never replays a change. */
 public final class ClientPool<C> implements AutoCloseable {
   /** After this long unused, a connection may have been dropped, so it is tested first. */
   private static final long TRUSTED_NANOS = Duration.ofSeconds(5).toNanos();
 
   /** How to manage one kind of connection. */
   public interface Connector<C> {
-    /** Fails with a {@link SeracException}, which tells the caller that nothing was sent. */
+    /** Fails with a {@link SeracException}. */
     C connect();
 
     boolean works(C client);
@@ -32,6 +32,7 @@ public final class ClientPool<C> implements AutoCloseable {
   private final Connector<C> connector;
   private final Semaphore permits;
   private final Deque<Idle<C>> idle = new ConcurrentLinkedDeque<>();
+  private volatile boolean closed;
 
   public ClientPool(int size, Connector<C> connector) {
     this.connector = connector;
@@ -49,9 +50,23 @@ public final class ClientPool<C> implements AutoCloseable {
         return result;
       } finally {
         idle.push(new Idle<>(client, System.nanoTime() + trustNanos));
+        if (closed) {
+          close();
+        }
       }
     } finally {
       permits.release();
+    }
+  }
+
+  /** Makes a call that changes nothing. If it fails, it goes once more, on a tested connection. */
+  public <T, E extends Exception> T read(Call<C, T, E> call) throws E {
+    try {
+      return run(call);
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception first) {
+      return run(call);
     }
   }
 
@@ -68,8 +83,10 @@ public final class ClientPool<C> implements AutoCloseable {
     return connector.connect();
   }
 
+  /** A connection that is in use is closed when its call ends. */
   @Override
   public void close() {
+    closed = true;
     for (Idle<C> next = idle.poll(); next != null; next = idle.poll()) {
       connector.disconnect(next.client);
     }

@@ -72,6 +72,7 @@ final class CommitLoop {
   }
 
   private Table attempts(Predicate<TableMetadata> isDone, Function<Table, List<Change>> attempt) {
+    retries.awaitTurn();
     Table latest = loaded.committed() == null ? loaded : loaded.refresh();
     while (!isDone.test(latest.metadata())) {
       Table table = restage(latest);
@@ -84,6 +85,7 @@ final class CommitLoop {
       Proposal proposal = Proposal.of(table, changes, now, uploads::await);
       Outcome outcome = swap(proposal);
       if (outcome instanceof Outcome.Committed committed) {
+        retries.won(latest.metadata(), committed.table().metadata());
         return committed.table();
       }
       if (outcome instanceof Outcome.Unknown unknown) {

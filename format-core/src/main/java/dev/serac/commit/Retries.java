@@ -9,11 +9,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When one commit tries again, and for how long. Pauses stay within a few attempts' time: if they
- * kept doubling, the writer that had lost most often would be the least likely to win.
+ * When one commit tries, and for how long. Pauses first grow, so that losers leave the catalog to
+ * the writer whose {@link Turn} it is. Then they shrink, so that the one that has waited longest is
+ * the most likely to come next.
  */
 final class Retries {
-  private static final int MAX_ATTEMPTS_PER_PAUSE = 8;
+  /** The longest pause after each rejection, in attempts. The last stands for all later ones. */
+  private static final int[] PAUSES = {2, 8, 32, 32, 24, 24, 16, 16, 12, 12, 8, 8, 8, 8, 4};
 
   /** A catalog that refuses this often though nobody else commits will not change its mind. */
   private static final int MAX_UNEXPLAINED = 10;
@@ -35,16 +37,33 @@ final class Retries {
     this.attemptStartMillis = startMillis;
   }
 
+  /** Waits before the first attempt, if this thread has had the table to itself for long. */
+  void awaitTurn() {
+    sleep(Turn.millisToStandBack(table.metadata()));
+  }
+
+  /** Notes the attempt that landed. */
+  void won(TableMetadata base, TableMetadata next) {
+    Turn.count(base, next, attemptMillis(), rejections > 0);
+  }
+
   /** Waits after a rejection. */
   void pause() {
-    long attemptMillis = Math.max(1, environment.clock().millis() - attemptStartMillis);
-    long jitter =
-        environment
-            .random()
-            .nextLong(attemptMillis * Math.min(++rejections, MAX_ATTEMPTS_PER_PAUSE) + 1);
-    long max = settings.longAtLeast(0, "commit.retry.max-wait-ms", 60_000);
-    long min = Math.min(max, settings.longAtLeast(0, "commit.retry.min-wait-ms", 0));
-    environment.sleep().accept(min + Math.min(max - min, jitter));
+    int attempts = PAUSES[Math.min(rejections++, PAUSES.length - 1)];
+    long jitter = environment.random().nextLong(Math.max(1, attemptMillis()) * attempts + 1);
+    sleep(settings.longAtLeast(0, "commit.retry.min-wait-ms", 0) + jitter);
+  }
+
+  private long attemptMillis() {
+    return environment.clock().millis() - attemptStartMillis;
+  }
+
+  private void sleep(long millis) {
+    if (millis > 0) {
+      environment
+          .sleep()
+          .accept(Math.min(millis, settings.longAtLeast(0, "commit.retry.max-wait-ms", 60_000)));
+    }
     attemptStartMillis = environment.clock().millis();
   }
 

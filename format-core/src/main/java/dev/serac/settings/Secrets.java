@@ -14,7 +14,8 @@ public final class Secrets {
   private static final Pattern NAME = Pattern.compile(NAMES);
   private static final Pattern IN_URL =
       Pattern.compile(
-          "(?i)((?:password|pwd|secret|token)=)[^&;\\s]+|(://[^/:@\\s]*:)[^/@\\s]+(?=@)");
+          "(?i)((?:password|pwd|secret|token)=)(?:\\{[^}]*}|[^&;\\s]+)"
+              + "|(://[^/:@\\s]*:|jdbc:oracle:\\w+:[^/@\\s]*/)[^/\\s]+(?=@)");
   private static final String HIDDEN = "***";
 
   private Secrets() {}

@@ -23,6 +23,7 @@ final class LocalWorkers implements Workers {
     if (items.size() <= 1 || !Environment.current().parallel()) {
       return items.stream().map(step).toList();
     }
+    Caller caller = Caller.current();
     AtomicReference<RuntimeException> failure = new AtomicReference<>();
     Stream<R> steps =
         items.parallelStream()
@@ -30,7 +31,7 @@ final class LocalWorkers implements Workers {
                 (item, results) -> {
                   try {
                     if (failure.get() == null) {
-                      results.accept(step.apply(item));
+                      results.accept(caller.run(() -> step.apply(item)));
                     }
                   } catch (RuntimeException e) {
                     failure.compareAndSet(null, e);

@@ -2,6 +2,8 @@ package dev.serac.storage;
 
 import dev.serac.error.SeracException;
 import java.io.FileNotFoundException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.NoSuchFileException;
 import java.util.Locale;
 
@@ -26,6 +28,11 @@ public final class Locations {
     return path.endsWith("/") ? path : path + "/";
   }
 
+  /** Makes any text one part of a URL. A space is {@code %20}, never a plus. */
+  public static String urlEncode(String text) {
+    return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+  }
+
   public static SeracException missing(String action, String path) {
     return SeracException.notFound("Cannot %s %s: the file does not exist.", action, path);
   }
@@ -34,7 +41,7 @@ public final class Locations {
     return SeracException.inFile(path, SeracException.corrupt("it ends before offset %d", end));
   }
 
-  static SeracException failure(String action, String path, Exception cause) {
+  public static SeracException failure(String action, String path, Exception cause) {
     boolean absent = cause instanceof NoSuchFileException || cause instanceof FileNotFoundException;
     return absent ? missing(action, path).causedBy(cause) : SeracException.io(action, path, cause);
   }

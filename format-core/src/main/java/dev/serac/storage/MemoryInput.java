@@ -1,7 +1,5 @@
 package dev.serac.storage;
 
-import dev.serac.error.SeracException;
-
 /** A file whose whole content is at hand. */
 public final class MemoryInput implements InputFile {
   private final String path;
@@ -25,8 +23,7 @@ public final class MemoryInput implements InputFile {
   @Override
   public void read(long position, byte[] target, int offset, int length) {
     if (position > content.length - length) {
-      throw SeracException.inFile(
-          path, SeracException.corrupt("it ends before offset %d", position + length));
+      throw Locations.truncated(path, position + length);
     }
     System.arraycopy(content, (int) position, target, offset, length);
   }

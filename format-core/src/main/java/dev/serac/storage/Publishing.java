@@ -48,7 +48,7 @@ public final class Publishing {
     return honoured;
   }
 
-  static SeracException refusal(String path, String reason) {
+  public static SeracException refusal(String path, String reason) {
     return SeracException.unsupported(
         "Cannot commit %s: %s, so concurrent commits could overwrite each other. Use a rest, jdbc, hive or glue catalog, or set single-writer=true on the catalog if only one job ever writes.",
         path, reason);

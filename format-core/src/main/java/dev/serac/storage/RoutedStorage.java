@@ -5,12 +5,16 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.serac.error.SeracException;
 import dev.serac.settings.Settings;
 import dev.serac.storage.aws.S3Storage;
+import dev.serac.storage.hadoop.HadoopSettings;
+import dev.serac.storage.hadoop.HadoopStorage;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -26,10 +30,9 @@ public final class RoutedStorage implements Storage {
   private static final Set<String> S3_SCHEMES = Set.of("s3", "s3a", "s3n");
 
   private static final LoadingCache<Parcel<FileIoSettings>, Storage> S3_STORAGES =
-      Caffeine.newBuilder()
-          .expireAfterAccess(Duration.ofHours(1))
-          .maximumSize(1024)
-          .build(settings -> S3Storage.of(settings.open()));
+      unpacked(settings -> S3Storage.of(settings));
+  private static final LoadingCache<Parcel<HadoopSettings>, HadoopStorage> HADOOP_STORAGES =
+      unpacked(HadoopStorage::new);
 
   private final Parcel<HadoopSettings> hadoopSettings;
   private final String defaultScheme;
@@ -45,6 +48,14 @@ public final class RoutedStorage implements Storage {
     this.defaultScheme = defaultScheme;
     this.s3Settings = s3Settings.map(Parcel::new).orElse(null);
     this.singleWriter = singleWriter;
+  }
+
+  private static <T extends Serializable, S> LoadingCache<Parcel<T>, S> unpacked(
+      Function<T, S> open) {
+    return Caffeine.newBuilder()
+        .expireAfterAccess(Duration.ofHours(1))
+        .maximumSize(1024)
+        .build(settings -> open.apply(settings.open()));
   }
 
   /** The storage for a catalog's settings, whose {@code hadoop.*} keys override {@code hadoop}. */
@@ -68,7 +79,7 @@ public final class RoutedStorage implements Storage {
 
   /** A copy of the Hadoop configuration, with the catalog's overrides. */
   public Configuration hadoopConfiguration() {
-    return new Configuration(HadoopStorage.of(hadoopSettings).configuration());
+    return new Configuration(HADOOP_STORAGES.get(hadoopSettings).configuration());
   }
 
   private Storage route(String path) {
@@ -78,7 +89,7 @@ public final class RoutedStorage implements Storage {
       return S3_STORAGES.get(s3Settings);
     }
     boolean local = (scheme.isEmpty() ? defaultScheme : scheme).equals("file");
-    return local ? LOCAL : HadoopStorage.of(hadoopSettings);
+    return local ? LOCAL : HADOOP_STORAGES.get(hadoopSettings);
   }
 
   @Override

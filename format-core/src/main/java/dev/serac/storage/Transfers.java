@@ -2,16 +2,15 @@ package dev.serac.storage;
 
 import dev.serac.error.SeracException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Threads that wait for remote stores, so that requests overlap. A transfer never starts another.
@@ -36,8 +35,9 @@ public final class Transfers {
     return thread;
   }
 
-  public static <T> Future<T> start(Callable<T> transfer) {
-    FutureTask<T> task = new FutureTask<>(transfer);
+  public static <T> Future<T> start(Supplier<T> transfer) {
+    Caller caller = Caller.current();
+    FutureTask<T> task = new FutureTask<>(() -> caller.run(transfer));
     Executor where = Environment.current().parallel() ? POOL : Runnable::run;
     where.execute(task);
     return task;
@@ -59,8 +59,16 @@ public final class Transfers {
 
   /** Acts on every item concurrently, and gives up the rest at the first failure. */
   public static <T> void forEach(String what, List<T> items, Consumer<T> action) {
-    List<Future<Object>> started =
-        items.stream().map(item -> start(Executors.callable(() -> action.accept(item)))).toList();
+    List<Future<T>> started =
+        items.stream()
+            .map(
+                item ->
+                    start(
+                        () -> {
+                          action.accept(item);
+                          return item;
+                        }))
+            .toList();
     try {
       started.forEach(transfer -> await(what, transfer));
     } finally {

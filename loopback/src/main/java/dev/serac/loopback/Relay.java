@@ -22,6 +22,8 @@ public final class Relay {
   private static final Pattern HTTP_HEAD =
       Pattern.compile("(?s)(GET|HEAD|PUT|POST|DELETE) \\S+ HTTP/1\\.1\r\n.*?\r\n\r\n");
 
+  private static final String CONTINUE = "HTTP/1.1 100";
+
   private record Loss(Pattern request, AtomicInteger toSpare, boolean delivered) {
     Loss(String regex, int toSpare, boolean delivered) {
       this(Pattern.compile(regex, Pattern.DOTALL), new AtomicInteger(toSpare), delivered);
@@ -36,6 +38,7 @@ public final class Relay {
   private final int serverPort;
   private final BlockingQueue<String> requests = new LinkedBlockingQueue<>();
   private final AtomicReference<@Nullable Loss> nextLoss = new AtomicReference<>();
+  private final AtomicInteger roundsAnswered = new AtomicInteger();
   private volatile Duration delay = Duration.ZERO;
   private volatile UnaryOperator<String> edit = UnaryOperator.identity();
 
@@ -57,6 +60,14 @@ public final class Relay {
     List<String> taken = new ArrayList<>();
     requests.drainTo(taken);
     return taken;
+  }
+
+  /**
+   * The longest chain of HTTP requests since the last call, each sent after the one before was
+   * answered. Requests that are sent together count as one only if a delay makes them overlap.
+   */
+  public int takeRounds() {
+    return roundsAnswered.getAndSet(0);
   }
 
   public void delayEachRequest(Duration added) {
@@ -114,6 +125,7 @@ public final class Relay {
     private final Socket client;
     private final Socket server;
     private volatile boolean losingReply;
+    private volatile int round;
 
     Link(Socket client, Socket server) throws IOException {
       this.client = client;
@@ -131,6 +143,7 @@ public final class Relay {
           Matcher head = HTTP_HEAD.matcher(text);
           if (head.lookingAt()) {
             requests.add(head.group());
+            round = roundsAnswered.get() + 1;
             text = edit.apply(text);
             Thread.sleep(delay.toMillis());
           }
@@ -152,8 +165,12 @@ public final class Relay {
       try (client;
           server) {
         for (int count; (count = server.getInputStream().read(buffer)) >= 0; ) {
-          if (losingReply && !new String(buffer, 0, count, ISO_8859_1).startsWith("HTTP/1.1 100")) {
-            return;
+          if (!new String(buffer, 0, Math.min(count, CONTINUE.length()), ISO_8859_1)
+              .equals(CONTINUE)) {
+            if (losingReply) {
+              return;
+            }
+            roundsAnswered.accumulateAndGet(round, Math::max);
           }
           client.getOutputStream().write(buffer, 0, count);
         }

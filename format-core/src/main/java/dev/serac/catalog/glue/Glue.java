@@ -1,8 +1,10 @@
 package dev.serac.catalog.glue;
 
+import dev.serac.catalog.Backoff;
 import dev.serac.error.SeracException;
 import dev.serac.settings.Settings;
 import dev.serac.storage.aws.AwsAccess;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -135,7 +137,12 @@ final class Glue implements AutoCloseable {
     return change(
         "commit to " + read.databaseName() + "." + read.name(),
         glue -> glue.updateTable(request),
-        e -> e instanceof ConcurrentModificationException || e.isThrottlingException());
+        e -> {
+          if (e.isThrottlingException()) {
+            Backoff.whenThrottled(Duration.ZERO);
+          }
+          return e instanceof ConcurrentModificationException || e.isThrottlingException();
+        });
   }
 
   boolean delete(String database, String table) {

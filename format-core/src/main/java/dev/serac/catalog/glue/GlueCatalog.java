@@ -26,11 +26,10 @@ import software.amazon.awssdk.services.glue.model.Table;
 /** A catalog whose pointers are in Glue. A commit is an update that names the version it read. */
 public final class GlueCatalog extends PointerCatalog {
   private final Glue glue;
-  private final Settings settings;
 
   private GlueCatalog(String name, Settings settings, Configuration hadoop) {
     super(name, RoutedStorage.of(settings, hadoop), settings);
-    this.settings = settings;
+
     this.glue = new Glue(settings);
   }
 
@@ -54,7 +53,7 @@ public final class GlueCatalog extends PointerCatalog {
   /** The name for a new database or table. */
   private String checked(String name) {
     String folded = GlueTables.lowerCase(name);
-    if (!folded.matches("\\w{1,252}") && !settings.flag("glue.skip-name-validation", false)) {
+    if (!folded.matches("\\w{1,252}") && !settings().flag("glue.skip-name-validation", false)) {
       throw SeracException.invalid(
           "Athena and Hive could not use the name '%s'. Use up to 252 letters, digits and underscores, or set glue.skip-name-validation=true.",
           name);
@@ -101,7 +100,7 @@ public final class GlueCatalog extends PointerCatalog {
     return Optional.ofNullable(database.locationUri())
         .filter(folder -> !folder.isBlank())
         .orElseGet(
-            () -> Folders.under(Catalogs.warehouse(settings), List.of(database.name() + ".db")));
+            () -> Folders.under(Catalogs.warehouse(settings()), List.of(database.name() + ".db")));
   }
 
   @Override
@@ -181,21 +180,36 @@ public final class GlueCatalog extends PointerCatalog {
     if (!glue.create(database, GlueTables.copy(old).name(newName).build())) {
       throw Catalogs.nameTaken(to);
     }
-    boolean closed = false;
-    try {
-      closed =
-          glue.update(
-              old, GlueTables.copy(old).parameters(Map.of("renamed_to", to.toString())).build());
-    } finally {
-      if (!closed && entry(from).isPresent()) {
-        glue.delete(database, newName);
-      }
-    }
-    if (!closed) {
+    if (!closeEntry(from, old, to)) {
+      glue.delete(database, newName);
       throw SeracException.conflict(
           "Table %s changed while it was being renamed. Try again.", from);
     }
     glue.delete(old.databaseName(), old.name());
+  }
+
+  /**
+   * Returns false if the entry has changed. The copy is given up only if the entry stays for sure.
+   */
+  private boolean closeEntry(TableName from, Table old, TableName to) {
+    try {
+      return glue.update(
+          old, GlueTables.copy(old).parameters(Map.of("renamed_to", to.toString())).build());
+    } catch (SeracException e) {
+      if (e.kind() != SeracException.Kind.IO) {
+        drop(to);
+        throw e;
+      }
+      if (entry(from).isEmpty()) {
+        return true;
+      }
+      throw SeracException.of(
+              SeracException.Kind.COMMIT_UNKNOWN,
+              "Glue did not answer while %s was renamed to %s. If both names are still there in a few minutes, drop one without PURGE before you write to either.",
+              from,
+              to)
+          .causedBy(e);
+    }
   }
 
   @Override

@@ -57,17 +57,20 @@ final class Metastore implements ClientPool.Connector<IMetaStoreClient> {
         });
   }
 
-  /** Makes a call for something that may not exist. */
+  /** Reads something that may not exist. */
   <T> Optional<T> find(String action, ClientPool.Call<IMetaStoreClient, T, TException> call) {
-    return call(
-        action,
-        client -> {
-          try {
-            return Optional.of(call.on(client));
-          } catch (NoSuchObjectException absent) {
-            return Optional.empty();
-          }
-        });
+    try {
+      return clients.read(
+          client -> {
+            try {
+              return Optional.of(call.on(client));
+            } catch (NoSuchObjectException absent) {
+              return Optional.empty();
+            }
+          });
+    } catch (TException e) {
+      throw failure(action, e);
+    }
   }
 
   /** The table or view of any kind that has a name. */

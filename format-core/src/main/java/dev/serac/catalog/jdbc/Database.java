@@ -60,18 +60,23 @@ final class Database implements ClientPool.Connector<Connection> {
    * completes "Cannot ...".
    */
   List<Map<String, String>> query(String action, String sql, String... values) {
-    return call(
-        action,
-        connection -> {
-          try (PreparedStatement statement = prepare(connection, sql, values);
-              ResultSet found = statement.executeQuery()) {
-            List<Map<String, String>> rows = new ArrayList<>();
-            while (found.next()) {
-              rows.add(currentRow(found));
-            }
-            return rows;
-          }
-        });
+    try {
+      return connections.read(connection -> rows(connection, sql, values));
+    } catch (SQLException e) {
+      throw failure(action, e);
+    }
+  }
+
+  private static List<Map<String, String>> rows(Connection connection, String sql, String... values)
+      throws SQLException {
+    try (PreparedStatement statement = prepare(connection, sql, values);
+        ResultSet found = statement.executeQuery()) {
+      List<Map<String, String>> rows = new ArrayList<>();
+      while (found.next()) {
+        rows.add(currentRow(found));
+      }
+      return rows;
+    }
   }
 
   private static Map<String, String> currentRow(ResultSet rows) throws SQLException {

@@ -38,7 +38,12 @@ public final class JdbcCatalog extends PointerCatalog {
     this.warehouse = storage.resolve(Catalogs.warehouse(settings));
     this.strict = settings.flag("jdbc.strict-mode", false);
     this.database = new Database(settings);
-    this.hasTypeColumn = CatalogTables.prepare(database, settings);
+    try {
+      this.hasTypeColumn = CatalogTables.prepare(database, settings);
+    } catch (SeracException e) {
+      database.connections.close();
+      throw e;
+    }
   }
 
   public static Catalog open(String name, Settings settings, Configuration hadoop) {

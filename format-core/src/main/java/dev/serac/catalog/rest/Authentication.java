@@ -39,6 +39,19 @@ interface Authentication {
         : unsigned(type, settings);
   }
 
+  /** A user's name and password, in Base64. */
+  record Basic(String proof) implements Authentication {
+    @Override
+    public Request authenticate(Request request) {
+      return request.withHeader(Request.AUTHORIZATION, "Basic " + proof);
+    }
+
+    @Override
+    public Map<String, String> state() {
+      return Map.of("rest.auth.basic.encoded-password", proof);
+    }
+  }
+
   private static Authentication unsigned(Type type, Settings settings) {
     if (type == Type.BASIC) {
       String login =
@@ -46,7 +59,7 @@ interface Authentication {
               + ":"
               + settings.require("rest.auth.basic.password", "the user's password");
       String proof = Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8));
-      return request -> request.withHeader(Request.AUTHORIZATION, "Basic " + proof);
+      return new Basic(proof);
     }
     return type == Type.OAUTH2 && OAuth2.isConfigured(settings)
         ? OAuth2.of(settings)

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.serac.error.SeracException;
+import dev.serac.settings.Secrets;
 import dev.serac.settings.Settings;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -128,7 +129,8 @@ final class OAuth2 implements Authentication {
     String endpoint = settings.findText("oauth2-server-uri").orElse("v1/oauth/tokens");
     JsonNode granted = new RestClient(settings, proof).postForm(endpoint, form);
     if (!granted.path("access_token").isTextual()) {
-      throw SeracException.invalid("%s gave no access_token. Check oauth2-server-uri.", endpoint);
+      throw SeracException.invalid(
+          "%s gave no access_token. Check oauth2-server-uri.", Secrets.hide(settings, endpoint));
     }
     Optional<Long> lifetime =
         Optional.of(granted.path("expires_in").asLong() * 1000).filter(millis -> millis > 0);

@@ -1,8 +1,7 @@
 package dev.serac.catalog.rest;
 
+import dev.serac.storage.Locations;
 import java.net.URI;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -23,10 +22,12 @@ record Request(String method, URI uri, Map<String, String> headers, byte[] body)
     return copy;
   }
 
-  /** Makes any text one path segment or query value. A space is {@code %20}, never a plus. */
+  /** Makes any text one path segment or query value. */
   static String encode(String text) {
-    String encoded = URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
-    return text.equals(".") || text.equals("..") ? text.replace(".", "%2E") : encoded;
+
+    return text.equals(".") || text.equals("..")
+        ? text.replace(".", "%2E")
+        : Locations.urlEncode(text);
   }
 
   /** A query string or form body. */
@@ -37,9 +38,9 @@ record Request(String method, URI uri, Map<String, String> headers, byte[] body)
             .collect(Collectors.joining("&"));
   }
 
-  /** Leaves out the headers and body, which may hold secrets. */
+  /** Leaves out the login, headers and body, which may hold secrets. */
   @Override
   public String toString() {
-    return method + " " + uri;
+    return method + " " + uri.getHost() + uri.getRawPath();
   }
 }

@@ -1,6 +1,7 @@
 package dev.serac.catalog.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.serac.catalog.Backoff;
 import dev.serac.catalog.Catalog;
 import dev.serac.catalog.Catalogs;
 import dev.serac.catalog.Outcome;
@@ -213,7 +214,8 @@ public final class RestCatalog implements Catalog {
 
   @Override
   public boolean purge(TableName table, Runnable deleteFiles) {
-    return settings.flag("rest-catalog-purge", false)
+    boolean onServer = settings.flag("rest-catalog-purge", false) && !table.namespace().isEmpty();
+    return onServer
         ? client.delete(routes.table(table) + "?purgeRequested=true", "purge table " + table)
         : Catalog.super.purge(table, deleteFiles);
   }
@@ -241,8 +243,11 @@ public final class RestCatalog implements Catalog {
     if (reply.inconclusive()) {
       return new Outcome.Unknown(failure);
     }
+    if (reply.status() == Reply.TOO_MANY_REQUESTS && proposal.base() != null) {
+      Backoff.whenThrottled(reply.retryAfter());
+      return new Outcome.Rejected();
+    }
     if (reply.status() == Reply.CONFLICT
-        || (reply.status() == Reply.TOO_MANY_REQUESTS && proposal.base() != null)
         || (failure.kind() == SeracException.Kind.INVALID_INPUT && hasMovedOn(proposal))) {
       return new Outcome.Rejected();
     }

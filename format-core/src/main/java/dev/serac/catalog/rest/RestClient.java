@@ -143,12 +143,12 @@ final class RestClient {
         if (retries == 0 || !reply.worthRepeating()) {
           return reply;
         }
-        backoff.pause(base, reply.retryAfter());
+        backoff.pause("the catalog", reply.retryAfter());
       } catch (IOException e) {
         if (retries == 0) {
           throw SeracException.io("reach", hide(request.uri().toString()), e);
         }
-        backoff.pause(base, Duration.ZERO);
+        backoff.pause("the catalog", Duration.ZERO);
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.serac.catalog.rest;
 
 import dev.serac.catalog.TableName;
+import dev.serac.error.SeracException;
 import dev.serac.settings.Settings;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -37,7 +38,17 @@ final class Routes {
   String namespace(List<String> levels) {
     return namespaces()
         + "/"
-        + levels.stream().map(Request::encode).collect(Collectors.joining(separator));
+        + levels.stream().map(this::level).collect(Collectors.joining(separator));
+  }
+
+  private String level(String name) {
+    String encoded = Request.encode(name);
+    if (encoded.contains(separator)) {
+      throw SeracException.invalid(
+          "The catalog would take the namespace '%s' for a nested one. Use a name without its namespace-separator, %s.",
+          name, separator);
+    }
+    return encoded;
   }
 
   /** A namespace as the value of a query parameter, before it is encoded. */

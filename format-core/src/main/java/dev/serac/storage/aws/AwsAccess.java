@@ -1,9 +1,12 @@
 package dev.serac.storage.aws;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.serac.error.SeracException;
 import dev.serac.settings.Settings;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,6 +39,10 @@ public record AwsAccess(Settings settings, String service) {
       "org.apache.iceberg.aws.AwsClientFactories$DefaultAwsClientFactory";
   private static final String PROVIDER = "client.credentials-provider";
 
+  /** Shared, since a provider caches what it fetched and may hold connections and a thread. */
+  private static final LoadingCache<AwsAccess, AwsCredentialsProvider> PROVIDERS =
+      Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).build(AwsAccess::newProvider);
+
   /** Sets a client's region and endpoint, where the settings give them. */
   public <B extends AwsClientBuilder<B, ?>> B locate(B client) {
     region().ifPresent(client::region);
@@ -54,16 +61,29 @@ public record AwsAccess(Settings settings, String service) {
   }
 
   public Optional<Region> region() {
-    return text("client.assume-role.region")
+    return settings
+        .findText("client.assume-role.region")
         .filter(region -> assumesRole())
-        .or(() -> text("client.region"))
+        .or(() -> settings.findText("client.region"))
         .map(Region::of);
   }
 
-  /** A provider class, else fixed keys, else the SDK's default chain; then the role, if any. */
   public AwsCredentialsProvider credentials() {
+    return PROVIDERS.get(new AwsAccess(settings.only(this::shapesCredentials), service));
+  }
+
+  private boolean shapesCredentials(String key) {
+    return key.matches(
+        "client\\.(credentials-provider|factory|assume-role|region).*|"
+            + service
+            + "\\.(access-key-id|secret-access-key|session-token)");
+  }
+
+  /** A provider class, else fixed keys, else the SDK's default chain; then the role, if any. */
+  private AwsCredentialsProvider newProvider() {
     AwsCredentialsProvider own =
-        text(PROVIDER)
+        settings
+            .findText(PROVIDER)
             .map(this::instantiate)
             .or(() -> keys().map(StaticCredentialsProvider::create))
             .orElseGet(() -> DefaultCredentialsProvider.builder().build());
@@ -72,8 +92,8 @@ public record AwsAccess(Settings settings, String service) {
 
   /** The keys written in the settings. */
   Optional<AwsCredentials> keys() {
-    Optional<String> id = text(service + ".access-key-id");
-    Optional<String> secret = text(service + ".secret-access-key");
+    Optional<String> id = settings.findText(service + ".access-key-id");
+    Optional<String> secret = settings.findText(service + ".secret-access-key");
     if (id.isPresent() != secret.isPresent()) {
       throw SeracException.invalid(
           "Only one of %s.access-key-id and %s.secret-access-key is set. Set both or neither.",
@@ -81,17 +101,19 @@ public record AwsAccess(Settings settings, String service) {
     }
     return id.map(
         key ->
-            text(service + ".session-token")
+            settings
+                .findText(service + ".session-token")
                 .<AwsCredentials>map(
                     token -> AwsSessionCredentials.create(key, secret.orElseThrow(), token))
                 .orElseGet(() -> AwsBasicCredentials.create(key, secret.orElseThrow())));
   }
 
   private boolean assumesRole() {
-    return switch (text(FACTORY).orElse(DEFAULT_FACTORY)) {
+    return switch (settings.findText(FACTORY).orElse(DEFAULT_FACTORY)) {
       case ASSUME_ROLE_FACTORY -> true;
       // As in Apache Iceberg, a role alone is enough for signing catalog requests.
-      case DEFAULT_FACTORY -> service.equals("rest") && text(AssumedRole.ARN).isPresent();
+      case DEFAULT_FACTORY ->
+          service.equals("rest") && settings.findText(AssumedRole.ARN).isPresent();
       default ->
           throw SeracException.unsupported(
               "Serac cannot run the %s %s. Use %s or %s instead.",
@@ -122,9 +144,5 @@ public record AwsAccess(Settings settings, String service) {
     } catch (NoSuchMethodException takesNoSettings) {
       return provider.getMethod("create").invoke(null);
     }
-  }
-
-  private Optional<String> text(String key) {
-    return settings.findText(key);
   }
 }

@@ -2,8 +2,7 @@ package dev.serac.storage.aws;
 
 import dev.serac.error.SeracException;
 import dev.serac.settings.Settings;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
+import dev.serac.storage.Locations;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
@@ -58,7 +57,9 @@ final class ObjectOptions {
         .ifPresent(name -> creation.put("x-amz-storage-class", name.toUpperCase(Locale.ROOT)));
     String tags =
         settings.under("s3.write.tags.").entrySet().stream()
-            .map(tag -> encode(tag.getKey()) + "=" + encode(tag.getValue()))
+            .map(
+                tag ->
+                    Locations.urlEncode(tag.getKey()) + "=" + Locations.urlEncode(tag.getValue()))
             .collect(Collectors.joining("&"));
     if (!tags.isEmpty()) {
       creation.put("x-amz-tagging", tags);
@@ -81,9 +82,5 @@ final class ObjectOptions {
     access.put(
         SSE + "-customer-key-MD5",
         settings.findText("s3.sse.md5").orElse(Base64.getEncoder().encodeToString(digest)));
-  }
-
-  private static String encode(String text) {
-    return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
   }
 }

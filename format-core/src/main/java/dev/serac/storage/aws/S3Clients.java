@@ -1,12 +1,9 @@
 package dev.serac.storage.aws;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.serac.settings.Settings;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.retries.api.BackoffStrategy;
 import software.amazon.awssdk.retries.api.RetryStrategy;
@@ -16,22 +13,13 @@ import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.S3Configuration;
 
 /**
- * This JVM's S3 clients and credential providers. Credentials go with each request, so that tables
- * with different vended keys share one client and its open connections.
+ * This JVM's S3 clients. Credentials go with each request, so that tables with different vended
+ * keys share one client and its open connections.
  */
 final class S3Clients {
   private static final Map<Settings, S3Client> CLIENTS = new ConcurrentHashMap<>();
 
-  private static final LoadingCache<Settings, AwsCredentialsProvider> CREDENTIALS =
-      Caffeine.newBuilder()
-          .expireAfterAccess(Duration.ofHours(1))
-          .build(settings -> new AwsAccess(settings, "s3").credentials());
-
   private S3Clients() {}
-
-  static AwsCredentialsProvider credentials(Settings settings) {
-    return CREDENTIALS.get(settings);
-  }
 
   static S3Client client(Settings settings) {
     return CLIENTS.computeIfAbsent(settings.only(S3Clients::shapesClient), S3Clients::build);

@@ -58,7 +58,9 @@ public final class S3Storage implements Storage {
     boolean vended = new AwsAccess(grant.settings(), "s3").keys().isPresent();
     return new S3Connection(
         settings,
-        vended ? new VendedCredentials(grant, io.renewal()) : S3Clients.credentials(settings));
+        vended
+            ? new VendedCredentials(grant, io.renewal())
+            : new AwsAccess(settings, "s3").credentials());
   }
 
   @Override

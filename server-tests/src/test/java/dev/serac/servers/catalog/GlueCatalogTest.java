@@ -3,6 +3,7 @@ package dev.serac.servers.catalog;
 import static dev.serac.commit.Fixtures.assertFails;
 import static dev.serac.commit.Fixtures.definition;
 import static dev.serac.error.SeracException.Kind.ALREADY_EXISTS;
+import static dev.serac.error.SeracException.Kind.COMMIT_UNKNOWN;
 import static dev.serac.error.SeracException.Kind.INVALID_INPUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -53,6 +54,11 @@ class GlueCatalogTest extends SharedCatalogContract {
   }
 
   @Test
+  void aReadOutlivesItsConnection() {
+    checkReadOutlivesItsConnection(Servers.moto(), "AWSGlue.GetTable");
+  }
+
+  @Test
   void aLostReplyIsResolvedByLooking() {
     checkLostReplyIsResolvedByLooking(Servers.moto(), COMMIT);
   }
@@ -60,6 +66,30 @@ class GlueCatalogTest extends SharedCatalogContract {
   @Test
   void aLostRequestIsUnknownAndDeletesNothing() {
     checkLostRequestIsUnknownAndDeletesNothing(Servers.moto(), COMMIT);
+  }
+
+  @Test
+  void aRenameWhoseReplyIsLostIsCompleted() {
+    catalog().create(name, definition(2));
+    TableName other = new TableName(namespace, "other");
+    Servers.moto().loseReplyTo(COMMIT);
+
+    catalog().rename(name, other);
+
+    assertThat(glue.getTables(get -> get.databaseName(namespace.get(0))).tableList())
+        .extracting(entry -> entry.name())
+        .containsExactly("other");
+  }
+
+  @Test
+  void aRenameThatMayStillCloseTheOldNameKeepsTheNewOne() {
+    catalog().create(name, definition(2));
+    TableName other = new TableName(namespace, "other");
+    Servers.moto().loseRequest(COMMIT);
+
+    assertFails(COMMIT_UNKNOWN, () -> catalog().rename(name, other));
+
+    assertThat(catalog().tables(namespace)).containsExactlyInAnyOrder(name, other);
   }
 
   @Test

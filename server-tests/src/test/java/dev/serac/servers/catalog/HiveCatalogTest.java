@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
@@ -61,6 +62,11 @@ class HiveCatalogTest extends SharedCatalogContract {
   }
 
   @Test
+  void aReadOutlivesItsConnection() {
+    checkReadOutlivesItsConnection(Servers.metastore(), "get_table");
+  }
+
+  @Test
   void aLostReplyIsResolvedByLooking() throws TException {
     checkLostReplyIsResolvedByLooking(Servers.metastore(), COMMIT);
     assertThat(locks()).isEmpty();
@@ -92,6 +98,19 @@ class HiveCatalogTest extends SharedCatalogContract {
     assertThat(append(table, data("a", 1)).metadata().snapshots()).hasSize(1);
     assertThat(Servers.metastore().hasLost()).isTrue();
     assertThat(locks()).isEmpty();
+  }
+
+  @Test
+  void withoutLocksTheMetastoreIsAskedToCompareThePointer() {
+    Table table =
+        catalog()
+            .create(
+                name, definition(2).withProperties(Map.of("engine.hive.lock-enabled", "false")));
+    String expected = Pattern.quote(table.metadata().metadataFile());
+    Servers.metastore().loseReplyTo("expected_parameter_value.{4}" + expected);
+
+    assertThat(append(table, data("a", 1)).metadata().snapshots()).hasSize(1);
+    assertThat(Servers.metastore().hasLost()).isTrue();
   }
 
   @Test

@@ -35,6 +35,11 @@ class PostgresCatalogTest extends SharedCatalogContract {
   }
 
   @Test
+  void aReadOutlivesItsConnection() {
+    checkReadOutlivesItsConnection(Servers.postgres().relay(), "SELECT");
+  }
+
+  @Test
   void aLostReplyIsResolvedByLooking() {
     checkLostReplyIsResolvedByLooking(Servers.postgres().relay(), COMMIT);
   }

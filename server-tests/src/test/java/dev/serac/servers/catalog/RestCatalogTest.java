@@ -21,6 +21,11 @@ class RestCatalogTest extends SharedCatalogContract {
   }
 
   @Test
+  void aReadOutlivesItsConnection() {
+    checkReadOutlivesItsConnection(relay, "^GET");
+  }
+
+  @Test
   void aLostReplyIsResolvedByLooking() {
     checkLostReplyIsResolvedByLooking(relay, COMMIT);
   }

@@ -113,17 +113,21 @@ class RestLoginTest extends RestTest {
   }
 
   @Test
-  void basicLoginSendsTheUserAndPassword() {
-    open(
-        "rest.auth.type",
-        "Basic",
-        "rest.auth.basic.username",
-        "ann",
-        "rest.auth.basic.password",
-        "pä:ss");
+  void basicLoginSendsTheUserAndPasswordAndQuotesNeither() {
+    Catalog basic =
+        open(
+            "rest.auth.type",
+            "Basic",
+            "rest.auth.basic.username",
+            "ann",
+            "rest.auth.basic.password",
+            "pä:ss");
     assertThat(Base64.getDecoder().decode(proof(lastCall()).substring("Basic ".length())))
         .asString(StandardCharsets.UTF_8)
         .isEqualTo("ann:pä:ss");
+
+    server.useFront((call, next) -> Answer.error(401, "NotAuthorizedException", proof(call)));
+    assertFails(IO, () -> basic.namespaces(List.of())).withMessageContaining("Basic ***");
   }
 
   @Test

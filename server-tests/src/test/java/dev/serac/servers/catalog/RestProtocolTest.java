@@ -9,6 +9,7 @@ import static dev.serac.commit.Fixtures.files;
 import static dev.serac.commit.Fixtures.head;
 import static dev.serac.error.SeracException.Kind.COMMIT_UNKNOWN;
 import static dev.serac.error.SeracException.Kind.CORRUPT;
+import static dev.serac.error.SeracException.Kind.INVALID_INPUT;
 import static dev.serac.error.SeracException.Kind.IO;
 import static dev.serac.error.SeracException.Kind.UNSUPPORTED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,8 +25,12 @@ import dev.serac.loopback.RestServer.Answer;
 import dev.serac.loopback.RestServer.Call;
 import dev.serac.metadata.Change;
 import dev.serac.metadata.Ref;
+import dev.serac.storage.Environment;
+import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -97,6 +102,8 @@ class RestProtocolTest extends RestTest {
     server.useFront((call, next) -> Answer.ok(Map.of()));
     open().findNamespace(List.of("x", "y"));
     assertThat(lastCall().path()).endsWith("/x%1Fy");
+    assertFails(INVALID_INPUT, () -> open().dropNamespace(List.of("x\u001Fy")))
+        .withMessageContaining("nested");
   }
 
   @Test
@@ -144,6 +151,20 @@ class RestProtocolTest extends RestTest {
         server.calls.stream().filter(call -> call.is("POST", TABLE)).findFirst().orElseThrow();
     assertThat(server.handle(late).status()).isEqualTo(200);
     assertThat(files(table)).as("its files were kept").containsExactly("a");
+  }
+
+  @Test
+  void aThrottledCommitWaitsAndGoesAgainUnderNoIdempotencyKey() {
+    Table table = createTable(open());
+    onNextCommit(catalog -> call -> Answer.error(429, "TooManyRequests", ""));
+    List<Long> pauses = new ArrayList<>();
+    Environment watched = new Environment(InstantSource.system(), new Random(), pauses::add, true);
+
+    assertThat(files(watched.call(() -> append(table, data("a", 1))))).containsExactly("a");
+
+    assertThat(pauses).startsWith(1000L);
+    assertThat(commitsSent()).isEqualTo(2);
+    assertThat(server.calls).noneMatch(call -> call.headers().containsKey("Idempotency-Key"));
   }
 
   @Test

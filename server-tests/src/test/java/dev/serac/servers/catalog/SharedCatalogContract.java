@@ -154,6 +154,14 @@ abstract class SharedCatalogContract extends CatalogContract {
     assertThat(catalog().find(TableName.of("t"))).isEmpty();
   }
 
+  void checkReadOutlivesItsConnection(Relay relay, String readRequest) {
+    catalog().create(name, definition(2));
+    relay.loseReplyTo(readRequest);
+
+    assertThat(catalog().find(name)).isPresent();
+    assertThat(relay.hasLost()).isTrue();
+  }
+
   void checkLostReplyIsResolvedByLooking(Relay relay, String commitRequest) {
     Table table = catalog().create(name, definition(2));
     relay.loseReplyTo(commitRequest);

@@ -15,7 +15,6 @@ import dev.serac.rows.TableRows;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +39,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class SoakTest {
   private static final Duration LENGTH = Duration.ofSeconds(Long.getLong("serac.soak.seconds", 10));
   private static final String TABLE = "ledger";
+  private static final int MAX_OVERTAKEN = 1000;
 
   private record Row(int kind, long id, long number) {
     static Row of(List<Object> values) {
@@ -105,10 +105,26 @@ class SoakTest {
     assertThat(journal)
         .as("appends that gave up")
         .noneMatch(entry -> entry.ending() == Ending.BEATEN && !Ledger.increments(entry.id()));
-    List<Long> spared = acknowledgedBySeat(journal).subList(0, Faults.FIRST_MORTAL_SEAT);
-    assertThat(Collections.min(spared))
-        .as("the fewest commits among %s", spared)
-        .isGreaterThan(Collections.max(spared) / 20);
+    assertThat(mostOvertaken(journal)).isLessThan(MAX_OVERTAKEN);
+  }
+
+  /**
+   * The most commits that others made while one commit waited, which no machine's speed affects.
+   */
+  private static long mostOvertaken(List<Entry> journal) {
+    List<Entry> acknowledged = journal.stream().filter(Entry::isAcknowledged).toList();
+    return journal.stream()
+        .filter(entry -> entry.ending() != Ending.UNKNOWN)
+        .mapToLong(
+            entry ->
+                acknowledged.stream()
+                    .filter(
+                        other ->
+                            other.startMillis() > entry.startMillis()
+                                && other.endMillis() < entry.endMillis())
+                    .count())
+        .max()
+        .orElseThrow();
   }
 
   private static List<Long> ids(List<Entry> journal, Predicate<Entry> which) {
@@ -146,12 +162,13 @@ class SoakTest {
                     TreeMap::new,
                     counting()));
     System.out.printf(
-        "%s: %d kills, %d lost messages, %s, commits by writer %s, longest wait %d ms%n",
+        "%s: %d kills, %d lost messages, %s, commits by writer %s, longest wait %d ms and %d commits%n",
         kind,
         faults.kills(),
         faults.losses(),
         endings,
         acknowledgedBySeat(journal),
-        journal.stream().mapToLong(Entry::millis).max().orElseThrow());
+        journal.stream().mapToLong(Entry::millis).max().orElseThrow(),
+        mostOvertaken(journal));
   }
 }

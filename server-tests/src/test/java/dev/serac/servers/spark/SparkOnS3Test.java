@@ -11,8 +11,11 @@ import dev.serac.schema.Json;
 import dev.serac.servers.Servers;
 import dev.serac.settings.Settings;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +50,27 @@ class SparkOnS3Test extends ServerSparkTest {
     return S3.takeRequests().stream().map(SparkOnS3Test::describe).toList();
   }
 
+  /**
+   * How many round trips a statement waits for. A stall can only add some, so it is the least of
+   * three.
+   */
+  private static int roundsOf(String statement, Object... args) {
+    S3.delayEachRequest(Duration.ofMillis(100));
+    try {
+      return IntStream.range(0, 3)
+          .map(
+              run -> {
+                S3.takeRounds();
+                sql(statement, args);
+                return S3.takeRounds();
+              })
+          .min()
+          .orElseThrow();
+    } finally {
+      S3.delayEachRequest(Duration.ZERO);
+    }
+  }
+
   private static String describe(String request) {
     String[] words = request.split(" ");
     if (words[1].contains("list-type")) {
@@ -69,6 +93,7 @@ class SparkOnS3Test extends ServerSparkTest {
 
     assertThat(requestsOf("INSERT INTO %s VALUES (2)", table))
         .containsExactlyInAnyOrder("PUT data", "PUT manifest", "PUT manifest-list", "PUT metadata");
+    assertThat(roundsOf("INSERT INTO %s VALUES (3)", table)).isEqualTo(2);
   }
 
   @Test
@@ -85,6 +110,7 @@ class SparkOnS3Test extends ServerSparkTest {
             "PUT data", "PUT manifest", "PUT manifest-list", "PUT metadata", "PUT hint")
         .doesNotContain("LIST")
         .hasSize(5 + 2 * load.size() + 1);
+    assertThat(roundsOf("INSERT INTO %s VALUES (3)", table)).isEqualTo(8);
   }
 
   @Test
@@ -137,6 +163,39 @@ class SparkOnS3Test extends ServerSparkTest {
               client.listObjectsV2(list -> list.bucket(Seaweed.BUCKET).prefix(prefix)).contents())
           .allMatch(object -> object.key().endsWith("/"));
     }
+  }
+
+  @Test
+  void aStreamResumesOnTheFileCatalog() throws Exception {
+    copyByStream(addCatalog(SERAC, onS3("s3").with(Map.of("type", "hadoop")).values()));
+  }
+
+  @Test
+  void aStreamResumesThroughRest() throws Exception {
+    try (RestServer server = new RestServer(onS3("s3").values())) {
+      copyByStream(
+          addCatalog(SERAC, onS3("s3").with(Map.of("type", "rest", "uri", server.url())).values()));
+    }
+  }
+
+  private void copyByStream(String catalog) throws Exception {
+    sql("CREATE NAMESPACE %s.db", catalog);
+    sql("CREATE TABLE %s.db.source (id BIGINT) USING serac", catalog);
+    sql("CREATE TABLE %s.db.sink (id BIGINT) USING serac", catalog);
+    for (int start : List.of(0, 2)) {
+      sql("INSERT INTO %s.db.source SELECT id FROM RANGE(%d, %d)", catalog, start, start + 2);
+      SPARK
+          .readStream()
+          .table(catalog + ".db.source")
+          .writeStream()
+          .trigger(Trigger.AvailableNow())
+          .option("checkpointLocation", folder.resolve("checkpoint").toString())
+          .toTable(catalog + ".db.sink")
+          .awaitTermination();
+    }
+
+    assertThat(sql("SELECT id FROM %s.db.sink", catalog))
+        .containsExactlyInAnyOrder("0", "1", "2", "3");
   }
 
   @Test

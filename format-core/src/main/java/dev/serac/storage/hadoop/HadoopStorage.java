@@ -1,12 +1,16 @@
-package dev.serac.storage;
+package dev.serac.storage.hadoop;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.serac.error.SeracException;
+import dev.serac.storage.FileInfo;
+import dev.serac.storage.InputFile;
+import dev.serac.storage.Locations;
+import dev.serac.storage.OutputFile;
+import dev.serac.storage.Publishing;
+import dev.serac.storage.Storage;
+import dev.serac.storage.Transfers;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -27,13 +31,10 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /** Any Hadoop file system: HDFS, S3A, GCS, ADLS. */
-final class HadoopStorage implements Storage {
+public final class HadoopStorage implements Storage {
   /** File systems whose rename is atomic and fails if the target exists. */
   private static final Set<String> ATOMIC_RENAME =
       Set.of("hdfs", "webhdfs", "swebhdfs", "abfs", "abfss", "adl", "maprfs");
-
-  private static final Cache<Parcel<HadoopSettings>, HadoopStorage> INSTANCES =
-      Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).maximumSize(256).build();
 
   private record Mount(
       Map<String, String> overrides,
@@ -47,17 +48,12 @@ final class HadoopStorage implements Storage {
   private final Configuration configuration;
   private final Map<String, String> overrides;
 
-  private HadoopStorage(HadoopSettings settings) {
+  public HadoopStorage(HadoopSettings settings) {
     this.configuration = settings.toConfiguration();
     this.overrides = settings.overrides();
   }
 
-  /** This JVM's instance for some settings. */
-  static HadoopStorage of(Parcel<HadoopSettings> settings) {
-    return INSTANCES.get(settings, parcel -> new HadoopStorage(parcel.open()));
-  }
-
-  Configuration configuration() {
+  public Configuration configuration() {
     return configuration;
   }
 
@@ -175,22 +171,19 @@ final class HadoopStorage implements Storage {
 
   @Override
   public void delete(Collection<String> paths) {
-    // File systems are looked up here, since they belong to the calling thread's user.
-    List<Runnable> deletions = new ArrayList<>();
-    for (String path : paths) {
-      deletions.add(call("delete", path, (fs, file) -> () -> delete(path, fs, file)));
-    }
-    Transfers.forEach("the files to delete", deletions, Runnable::run);
+    Transfers.forEach("the files to delete", List.copyOf(paths), this::delete);
   }
 
-  private static void delete(String path, FileSystem fs, Path file) {
-    try {
-      if (!fs.delete(file, false) && fs.exists(file)) {
-        throw new IOException("the file system refused");
-      }
-    } catch (IOException e) {
-      throw SeracException.io("delete", path, e);
-    }
+  private void delete(String path) {
+    call(
+        "delete",
+        path,
+        (fs, file) -> {
+          if (!fs.delete(file, false) && fs.exists(file)) {
+            throw new IOException("the file system refused");
+          }
+          return true;
+        });
   }
 
   @Override

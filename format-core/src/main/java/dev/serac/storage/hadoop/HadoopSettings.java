@@ -1,4 +1,4 @@
-package dev.serac.storage;
+package dev.serac.storage.hadoop;
 
 import java.io.Serializable;
 import java.util.Map;
@@ -11,10 +11,10 @@ import org.apache.hadoop.conf.Configuration;
  * @param shared the application's own entries
  * @param overrides one catalog's {@code hadoop.*} settings
  */
-record HadoopSettings(Map<String, String> shared, Map<String, String> overrides)
+public record HadoopSettings(Map<String, String> shared, Map<String, String> overrides)
     implements Serializable {
 
-  static HadoopSettings of(Configuration configuration, Map<String, String> overrides) {
+  public static HadoopSettings of(Configuration configuration, Map<String, String> overrides) {
     Map<String, String> shared = new TreeMap<>();
     for (Map.Entry<String, String> entry : configuration) {
       String[] sources = configuration.getPropertySources(entry.getKey());

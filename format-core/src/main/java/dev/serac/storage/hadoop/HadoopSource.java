@@ -1,6 +1,10 @@
-package dev.serac.storage;
+package dev.serac.storage.hadoop;
 
 import dev.serac.error.SeracException;
+import dev.serac.storage.InputFile;
+import dev.serac.storage.Locations;
+import dev.serac.storage.RemoteInput;
+import dev.serac.storage.Storage;
 import java.io.EOFException;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataInputStream;

@@ -1,4 +1,4 @@
-package dev.serac.storage;
+package dev.serac.storage.hadoop;
 
 import com.amazonaws.AmazonServiceException;
 import com.amazonaws.event.ProgressEvent;
@@ -7,6 +7,8 @@ import com.amazonaws.event.ProgressListener;
 import com.amazonaws.event.SyncProgressListener;
 import com.amazonaws.services.s3.model.PutObjectRequest;
 import dev.serac.error.SeracException;
+import dev.serac.storage.Publishing;
+import dev.serac.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;

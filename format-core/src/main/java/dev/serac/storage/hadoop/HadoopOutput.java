@@ -1,6 +1,7 @@
-package dev.serac.storage;
+package dev.serac.storage.hadoop;
 
 import dev.serac.error.SeracException;
+import dev.serac.storage.OutputFile;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import org.apache.hadoop.fs.FSDataOutputStream;
