@@ -1,5 +1,7 @@
 package dev.serac.avro;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.serac.error.Limit;
 import dev.serac.error.SeracException;
 import dev.serac.schema.DecimalType;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -32,10 +35,20 @@ public final class AvroSchemas {
   /** Room for the deepest Iceberg schema, with a union and an entry record at each level. */
   private static final int MAX_DEPTH = 3 * dev.serac.schema.Schema.MAX_DEPTH;
 
+  private record Named(String recordName, StructType type) {}
+
+  /**
+   * Avro makes a JSON mapper for each property that is set, which outweighs writing a small file.
+   */
+  private static final LoadingCache<Named, Schema> BUILT =
+      Caffeine.newBuilder()
+          .maximumSize(64)
+          .build(named -> record(named.recordName(), named.type().fields()));
+
   private AvroSchemas() {}
 
   static Schema of(StructType type, String recordName) {
-    return record(recordName, type.fields());
+    return BUILT.get(new Named(recordName, type));
   }
 
   /** Parses a file's schema, which is then safe to walk by recursion. */

@@ -1,6 +1,7 @@
 package dev.serac.catalog;
 
 import dev.serac.metadata.TableDefinition;
+import dev.serac.metadata.TableMetadata;
 import dev.serac.settings.Settings;
 import dev.serac.storage.Environment;
 import java.util.List;
@@ -41,6 +42,14 @@ public interface Catalog extends AutoCloseable {
 
   /** Makes a proposed version current if the table is still as the proposal found it. */
   Outcome swap(Proposal proposal);
+
+  /**
+   * Whether a proposal that has not landed by {@code latest} never can, even if its request is
+   * still on its way.
+   */
+  default boolean rulesOut(Proposal proposal, TableMetadata latest) {
+    return !proposal.isBuiltOn(latest);
+  }
 
   /** Gives a name to the table that an existing metadata file describes. */
   Table register(TableName name, String metadataFile);

@@ -3,6 +3,7 @@ package dev.serac.catalog;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.serac.error.Limit;
+import dev.serac.error.SeracException;
 import dev.serac.metadata.MetadataReader;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.metadata.TableMetadata.MetadataLogEntry;
@@ -12,7 +13,9 @@ import dev.serac.storage.Storage;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -56,6 +59,16 @@ public final class MetadataFiles {
     return known != null && file.equals(known.metadata.metadataFile())
         ? known.metadata
         : read(storage, file);
+  }
+
+  /** The versions between an earlier one and a table's, unless some are forgotten or deleted. */
+  public static Optional<List<TableMetadata>> between(TableMetadata earlier, Table table) {
+    Function<String, TableMetadata> read =
+        file -> MetadataReader.read(file, table.storage().readAll(file, Storage.UNKNOWN_LENGTH));
+    return table
+        .metadata()
+        .filesAfter(earlier)
+        .flatMap(files -> SeracException.unlessMissing(() -> files.stream().map(read).toList()));
   }
 
   /** Notes what a file holds, and returns that version. */

@@ -69,7 +69,19 @@ public abstract class PointerCatalog implements Catalog {
 
   @Override
   public final Optional<Table> find(TableName table) {
-    return pointer(table).map(file -> Table.loaded(this, table, storage, read(file)));
+    return pointer(table).flatMap(file -> readOrFollow(table, file));
+  }
+
+  /** A file can be pruned between finding and reading it, and then the pointer has moved on. */
+  private Optional<Table> readOrFollow(TableName table, String file) {
+    try {
+      return Optional.of(Table.loaded(this, table, storage, read(file)));
+    } catch (SeracException e) {
+      if (e.kind() != SeracException.Kind.NOT_FOUND || pointer(table).equals(Optional.of(file))) {
+        throw e;
+      }
+      return find(table);
+    }
   }
 
   @Override
@@ -101,7 +113,7 @@ public abstract class PointerCatalog implements Catalog {
   }
 
   @Override
-  public final Outcome swap(Proposal proposal) {
+  public Outcome swap(Proposal proposal) {
     TableName table = proposal.table().name();
     String expected = proposal.base() == null ? null : proposal.base().metadataFile();
     boolean gzip = TableProperties.gzipsMetadata(proposal.next().settings());

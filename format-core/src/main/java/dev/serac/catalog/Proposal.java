@@ -1,8 +1,11 @@
 package dev.serac.catalog;
 
 import dev.serac.metadata.Change;
+import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,23 @@ public record Proposal(Table table, List<Change> changes, TableMetadata next, Ru
         changes,
         base == null ? TableMetadata.create(changes, nowMillis) : base.apply(changes, nowMillis),
         awaitFiles);
+  }
+
+  public boolean isBuiltOn(TableMetadata version) {
+    TableMetadata base = base();
+    return base != null && Objects.equals(base.metadataFile(), version.metadataFile());
+  }
+
+  /** The snapshot that it adds, if any. */
+  public Optional<Snapshot> snapshot() {
+    return snapshotIn(changes);
+  }
+
+  public static Optional<Snapshot> snapshotIn(List<Change> changes) {
+    return changes.stream()
+        .filter(Change.AddSnapshot.class::isInstance)
+        .map(change -> ((Change.AddSnapshot) change).snapshot())
+        .reduce((earlier, later) -> later);
   }
 
   /** The version that must still be current, or null if the table must not exist. */

@@ -29,22 +29,21 @@ final class CommitLoop {
   private final Retries retries;
 
   /** The last proposal sent, until it is proven not to have landed. */
-  private @Nullable Proposal inDoubt;
+  private @Nullable Proposal sent;
 
   CommitLoop(Table loaded) {
-
     this.loaded = loaded;
     this.uploads = new Uploads(loaded.storage());
     this.retries = new Retries(loaded);
   }
 
-  /** After a successful run, the snapshot that it added. */
-  Optional<Snapshot> addedSnapshot() {
-    return Optional.ofNullable(inDoubt).flatMap(landed -> snapshotIn(landed.changes()));
-  }
-
   Uploads uploads() {
     return uploads;
+  }
+
+  /** After a successful run, the snapshot that it added. */
+  Optional<Snapshot> addedSnapshot() {
+    return Optional.ofNullable(sent).flatMap(Proposal::snapshot);
   }
 
   /**
@@ -57,17 +56,15 @@ final class CommitLoop {
     try {
       result = attempts(isDone, attempt);
     } catch (RuntimeException | Error e) {
-      if (inDoubt != null
-          && !(e instanceof SeracException own
-              && own.kind() == SeracException.Kind.COMMIT_UNKNOWN)) {
+      if (sent == null) {
+        cleanUp();
+      } else if (!(e instanceof SeracException own
+          && own.kind() == SeracException.Kind.COMMIT_UNKNOWN)) {
         throw new Outcome.Unknown(e).toException(loaded);
-      }
-      if (inDoubt == null) {
-        cleanUp(null);
       }
       throw e;
     }
-    cleanUp(result);
+    cleanUp();
     return result;
   }
 
@@ -76,58 +73,90 @@ final class CommitLoop {
     Table latest = loaded.committed() == null ? loaded : loaded.refresh();
     while (!isDone.test(latest.metadata())) {
       Table table = restage(latest);
-      List<Change> changes = attempt.apply(table);
+      List<Change> changes;
+      try {
+        changes = attempt.apply(table);
+      } catch (SeracException e) {
+        latest = successorIfExpired(latest, e);
+        continue;
+      }
       if (changes.isEmpty() && table.staged().isEmpty()) {
         break;
       }
       long now =
-          snapshotIn(changes).map(Snapshot::timestampMillis).orElseGet(Environment::nowMillis);
-      Proposal proposal = Proposal.of(table, changes, now, uploads::await);
-      Outcome outcome = swap(proposal);
-      if (outcome instanceof Outcome.Committed committed) {
-        retries.won(latest.metadata(), committed.table().metadata());
-        return committed.table();
+          Proposal.snapshotIn(changes)
+              .map(Snapshot::timestampMillis)
+              .orElseGet(Environment::nowMillis);
+      TableMetadata base = latest.metadata();
+      latest = send(Proposal.of(table, changes, now, uploads::await));
+      if (sent != null) {
+        retries.won(base, latest.metadata());
+        break;
       }
-      if (outcome instanceof Outcome.Unknown unknown) {
-        return awaitLanding(proposal, unknown);
-      }
-      // A layer below may have sent the request twice, and been refused because of its first try.
-      retries.pause();
-      Optional<Table> found = look();
-      if (found.isPresent() && hasLanded(proposal, found.get().metadata())) {
-        return found.get();
-      }
-      inDoubt = null;
-      if (loaded.committed() == null) {
-        throw loaded.alreadyExists();
-      }
-      latest = found.orElseGet(loaded::refresh);
       retries.checkBudget(latest.metadata());
     }
     return latest;
   }
 
+  /**
+   * The files of a version can be deleted while it is built on, if it is not the latest any more.
+   */
+  private Table successorIfExpired(Table builtOn, SeracException failure) {
+    if (failure.kind() == SeracException.Kind.NOT_FOUND && loaded.committed() != null) {
+      Table latest = loaded.refresh();
+      if (!Objects.equals(latest.metadata().metadataFile(), builtOn.metadata().metadataFile())) {
+        retries.checkBudget(latest.metadata());
+        return latest;
+      }
+    }
+    throw failure;
+  }
+
+  /** Returns the latest version, and leaves the proposal as {@link #sent} only if it landed. */
+  private Table send(Proposal proposal) {
+    Outcome outcome = swap(proposal);
+    if (outcome instanceof Outcome.Committed committed) {
+
+      return committed.table();
+    }
+    if (outcome instanceof Outcome.Unknown unknown) {
+      return awaitFate(proposal, unknown);
+    }
+    retries.pause();
+    // A layer below may have sent the request twice, and been refused because of its first try.
+    Optional<Table> found = look();
+    if (found.isPresent() && Fate.of(proposal, found.get()) == Fate.LANDED) {
+      return found.get();
+    }
+    sent = null;
+    if (loaded.committed() == null) {
+      throw loaded.alreadyExists();
+    }
+    return found.orElseGet(loaded::refresh);
+  }
+
   private Outcome swap(Proposal proposal) {
-    inDoubt = proposal;
+    sent = proposal;
     try {
       return loaded.catalog().swap(proposal);
     } catch (RuntimeException | Error e) {
       if (e instanceof SeracException own && own.kind() != SeracException.Kind.COMMIT_UNKNOWN) {
-        inDoubt = null;
+        sent = null;
         throw own;
       }
       return new Outcome.Unknown(e);
     }
   }
 
-  /** Only presence proves anything: a request that is not visible yet may still be on its way. */
-  private Table awaitLanding(Proposal proposal, Outcome.Unknown unknown) {
+  private Table awaitFate(Proposal proposal, Outcome.Unknown unknown) {
     int looks = 0;
     do {
       try {
-        Optional<Table> found = look().filter(table -> hasLanded(proposal, table.metadata()));
-        if (found.isPresent()) {
-          return found.get();
+        Optional<Table> found = look();
+        Fate fate = found.map(latest -> Fate.of(proposal, latest)).orElse(Fate.OPEN);
+        if (fate != Fate.OPEN) {
+          sent = fate == Fate.LANDED ? proposal : null;
+          return found.orElseThrow();
         }
       } catch (SeracException e) {
         LOG.warn("Could not find out whether the commit to {} landed.", loaded, e);
@@ -141,48 +170,26 @@ final class CommitLoop {
     return loaded.catalog().find(loaded.name()).filter(loaded::isSameTable);
   }
 
-  private static boolean hasLanded(Proposal proposal, TableMetadata latest) {
-    return snapshotIn(proposal.changes())
-        .map(snapshot -> latest.snapshot(snapshot.id()).isPresent())
-        .orElseGet(() -> proposal.base() == null || latest.reflects(proposal.changes()));
-  }
-
-  private static Optional<Snapshot> snapshotIn(List<Change> changes) {
-    return changes.stream()
-        .filter(Change.AddSnapshot.class::isInstance)
-        .map(change -> ((Change.AddSnapshot) change).snapshot())
-        .reduce((earlier, later) -> later);
-  }
-
-  /** Files were written with the staged ids, which hold only if nobody has taken them since. */
   private Table restage(Table latest) {
     if (loaded.committed() == null || loaded.staged().isEmpty()) {
       return latest;
     }
-    TableMetadata now = latest.metadata();
-    if (loaded.staged().stream().anyMatch(Change::changesLayout)
-        && !now.hasLayoutOf(Objects.requireNonNull(loaded.committed()))
-        && !now.hasLayoutOf(loaded.metadata())) {
-      throw SeracException.conflict(
-          "Cannot commit to %s: another commit changed its schema, partitioning or sort order meanwhile. Nothing was changed; run the operation again.",
-          loaded);
-    }
+    Preconditions.checkStaged(loaded, latest.metadata());
     return latest.stage(loaded.staged());
   }
 
-  /** Runs once, at the end, and keeps what the snapshot that the catalog really holds refers to. */
-  private void cleanUp(@Nullable Table result) {
+  /** Runs once, at the end, and keeps what the snapshot that landed refers to. */
+  private void cleanUp() {
     try {
       Set<String> kept = new HashSet<>();
-      if (result != null && inDoubt != null) {
-        Manifests manifests = Manifests.of(result.metadata(), result.storage());
-        snapshotIn(inDoubt.changes())
-            .ifPresent(
-                snapshot -> {
-                  kept.add(Objects.requireNonNull(snapshot.manifestList()));
-                  manifests.list(snapshot).forEach(file -> kept.add(file.path()));
-                });
-      }
+      addedSnapshot()
+          .ifPresent(
+              snapshot -> {
+                kept.add(Objects.requireNonNull(snapshot.manifestList()));
+                Manifests.of(loaded.metadata(), loaded.storage())
+                    .list(snapshot)
+                    .forEach(file -> kept.add(file.path()));
+              });
       uploads.discardExcept(kept);
     } catch (RuntimeException | Error e) {
       LOG.warn("Could not delete the unused manifests of a commit to {}.", loaded, e);

@@ -42,6 +42,10 @@ final class Removals {
   private final Set<String> namedData = new HashSet<>();
   private final Set<ContentFile.Key> namedDeletes = new HashSet<>();
   private final Set<String> referenced;
+
+  /** Added files that the table has had before, and so may still have. */
+  private final Set<String> repeated = new HashSet<>();
+
   private final Set<String> newVectorTargets = new HashSet<>();
 
   private final Map<String, BitSet> rowsByManifest = new HashMap<>();
@@ -69,6 +73,9 @@ final class Removals {
       } else {
         namedDeletes.add(file.key());
       }
+    }
+    if (Publications.isPublication(operation.summary())) {
+      operation.added().forEach(file -> repeated.add(file.path()));
     }
     operation.added().forEach(this::noteTarget);
     operation.added().forEach(file -> referenced.remove(file.path()));
@@ -113,7 +120,8 @@ final class Removals {
     Set<Partition> partitions =
         Stream.concat(
                 operation.removed().stream(),
-                operation.added().stream().filter(file -> file.onlyDataFile() != null))
+                operation.added().stream()
+                    .filter(file -> file.onlyDataFile() != null || repeated.contains(file.path())))
             .map(ContentFile::partition)
             .collect(Collectors.toSet());
     return Scope.of(table.metadata(), partitions);
@@ -162,6 +170,8 @@ final class Removals {
         found.removed().add(manifest.entry(row));
       } else if (match.some().get(row)) {
         throw overlaps(manifest.entry(row));
+      } else if (repeated.contains(path)) {
+        throw conflicts.with(manifest.entry(row).snapshotId(), "already added " + path);
       } else if (referenced.contains(path)) {
         found.referenced().add(manifest.entry(row));
       }

@@ -61,6 +61,7 @@ final class SnapshotWriter {
     }
     Preconditions.check(table, loaded, operation);
     Snapshot snapshot = write(table, nowMillis);
+    changes.addAll(Publications.pinSource(metadata, operation.summary()));
     changes.add(new Change.AddSnapshot(snapshot));
     if (!operation.stageOnly()) {
       Ref ref = metadata.refs().getOrDefault(operation.branch(), Ref.branch(snapshotId));

@@ -311,6 +311,13 @@ public final class TableMetadata implements Serializable {
     return content.metadataLog;
   }
 
+  /** The files of the versions between an earlier one and this, unless the log has forgotten it. */
+  public Optional<List<String>> filesAfter(TableMetadata earlier) {
+    List<String> files = metadataLog().stream().map(MetadataLogEntry::file).toList();
+    int index = files.lastIndexOf(String.valueOf(earlier.metadataFile));
+    return index < 0 ? Optional.empty() : Optional.of(files.subList(index + 1, files.size()));
+  }
+
   public List<StatisticsFile> statistics() {
     return List.copyOf(content.history.statistics.values());
   }

@@ -30,26 +30,45 @@ record TableFolder(Storage storage, String location) {
 
   /** The latest version. The hint saves a listing, but may be stale, empty or missing. */
   Optional<TableMetadata> load() {
+    return hinted().filter(this::isTrusted).or(this::listed);
+  }
+
+  private Optional<TableMetadata> hinted() {
     long hinted = hint();
-    if (hinted > 0) {
-      List<Supplier<Optional<?>>> probes =
-          List.of(
-              () -> read(file(hinted, false)),
-              () -> Optional.of(file(hinted + 1, false)).filter(storage::isFile),
-              () -> Optional.of(file(hinted + 1, true)).filter(storage::isFile));
-      List<Optional<?>> found = Workers.LOCAL.map(probes, Supplier::get);
-      if (found.get(1).isEmpty() && found.get(2).isEmpty()) {
-        Optional<TableMetadata> current =
-            found.get(0).map(TableMetadata.class::cast).or(() -> read(file(hinted, true)));
-        if (current.isPresent()) {
-          return current;
-        }
-      }
+    if (hinted == 0) {
+      return Optional.empty();
     }
-    // A listed file can be pruned before it is read, and then a newer one exists.
-    return versions().stream()
-        .max(Comparator.comparingLong(TableFolder::versionOf))
-        .flatMap(newest -> read(newest).or(this::load));
+    List<Supplier<Optional<?>>> probes =
+        List.of(
+            () -> read(file(hinted, false)),
+            () -> Optional.of(file(hinted + 1, false)).filter(storage::isFile),
+            () -> Optional.of(file(hinted + 1, true)).filter(storage::isFile));
+    List<Optional<?>> found = Workers.LOCAL.map(probes, Supplier::get);
+    return found.get(1).isPresent() || found.get(2).isPresent()
+        ? Optional.empty()
+        : found.get(0).map(TableMetadata.class::cast).or(() -> read(file(hinted, true)));
+  }
+
+  /** A listed file can be pruned before it is read, and then a newer one exists. */
+  private Optional<TableMetadata> listed() {
+    return newest().flatMap(file -> read(file).filter(this::isTrusted).or(this::listed));
+  }
+
+  /** Pruning can leave gaps among the numbers, and frees names that a slow writer may take. */
+  private boolean isTrusted(TableMetadata version) {
+    return !prunes(version) || isNewest(Objects.requireNonNull(version.metadataFile()));
+  }
+
+  private Optional<String> newest() {
+    return versions().stream().max(Comparator.comparingLong(TableFolder::versionOf));
+  }
+
+  private boolean isNewest(String file) {
+    return newest().map(TableFolder::versionOf).orElse(0L) == versionOf(file);
+  }
+
+  private static boolean prunes(TableMetadata version) {
+    return TableProperties.deletesOldMetadata(version.settings());
   }
 
   List<String> versions() {
@@ -86,9 +105,7 @@ record TableFolder(Storage storage, String location) {
       if (!storage.publish(file, bytes)) {
         return new Outcome.Rejected();
       }
-      if (base != null
-          && TableProperties.deletesOldMetadata(base.settings())
-          && !isStillThere(base)) {
+      if (base != null && prunes(base) && !isNewest(file)) {
         return new Outcome.Unknown(
             SeracException.conflict("%s may have taken the name of a pruned version", file));
       }
@@ -115,10 +132,7 @@ record TableFolder(Storage storage, String location) {
             MetadataFiles.remember(file, bytes, proposal.next())));
   }
 
-  /**
-   * A free name is not enough: the table may have been dropped, or have moved on and pruned that
-   * version. Pruning goes oldest first, so in both cases the base is gone as well.
-   */
+  /** A free name is not enough: the table may have been dropped, or dropped and made again. */
   private boolean isStillThere(@Nullable TableMetadata base) {
     if (base == null) {
       return versions().isEmpty();

@@ -5,6 +5,7 @@ import dev.serac.catalog.Catalogs;
 import dev.serac.catalog.Folders;
 import dev.serac.catalog.MetastoreEntry;
 import dev.serac.catalog.PointerCatalog;
+import dev.serac.catalog.Proposal;
 import dev.serac.catalog.TableName;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.settings.Settings;
@@ -186,6 +187,12 @@ public final class HiveCatalog extends PointerCatalog {
   @Override
   protected Optional<String> pointer(TableName table) {
     return metastore.entry(table).flatMap(HiveTables::pointer);
+  }
+
+  /** A request that was sent under a lock overwrites whatever it finds. */
+  @Override
+  public boolean rulesOut(Proposal proposal, TableMetadata latest) {
+    return false;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.serac.catalog.rest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.serac.catalog.Proposal;
 import dev.serac.metadata.Change;
 import dev.serac.metadata.Ref;
 import dev.serac.metadata.TableMetadata;
@@ -11,6 +12,7 @@ import dev.serac.schema.Json;
 import dev.serac.schema.SchemaJson;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,28 @@ final class CommitRequest {
     return body;
   }
 
+  /**
+   * Whether a server must refuse a proposal from now on. A ref that has moved could be rolled back,
+   * but a sequence number stays taken.
+   */
+  static boolean canNoLongerHold(Proposal proposal, TableMetadata latest) {
+    return proposal
+            .snapshot()
+            .filter(
+                added ->
+                    added.parentId() != null
+                        && added.sequenceNumber() > 0
+                        && added.sequenceNumber() <= latest.lastSequenceNumber())
+            .isPresent()
+        && proposal.changes().stream()
+            .anyMatch(
+                change ->
+                    change instanceof Change.SetRef set
+                        && !latest
+                            .head(set.name())
+                            .equals(proposal.table().metadata().head(set.name())));
+  }
+
   private static Set<JsonNode> requirements(TableMetadata base, List<Change> changes) {
     Set<JsonNode> all = new LinkedHashSet<>();
     if (!base.uuid().isEmpty()) {
@@ -50,6 +74,16 @@ final class CommitRequest {
         all.add(refUnchanged(base, set.name()));
       } else if (change instanceof Change.RemoveRef remove) {
         all.add(refUnchanged(base, remove.name()));
+      } else if (change instanceof Change.AddSnapshot add && !movesExistingRef(base, changes)) {
+        // Its parent must stay a head, or expiry could take the files that the two share.
+        all.add(refUnchanged(base, Ref.MAIN));
+        base.refs()
+            .forEach(
+                (name, ref) -> {
+                  if (Objects.equals(ref.snapshotId(), add.snapshot().parentId())) {
+                    all.add(refUnchanged(base, name));
+                  }
+                });
       } else if (change.changesLayout()) {
         // New ids and sort keys are worked out from the whole layout, so all of it must stand.
         all.add(unchanged("last-assigned-field-id", base.lastColumnId()));
@@ -64,6 +98,12 @@ final class CommitRequest {
       }
     }
     return all;
+  }
+
+  private static boolean movesExistingRef(TableMetadata base, List<Change> changes) {
+    return changes.stream()
+        .anyMatch(
+            change -> change instanceof Change.SetRef set && base.refs().containsKey(set.name()));
   }
 
   private static boolean removesWhatRefsMayUse(Change change) {

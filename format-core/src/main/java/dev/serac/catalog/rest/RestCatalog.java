@@ -254,6 +254,11 @@ public final class RestCatalog implements Catalog {
     throw failure;
   }
 
+  @Override
+  public boolean rulesOut(Proposal proposal, TableMetadata latest) {
+    return CommitRequest.canNoLongerHold(proposal, latest);
+  }
+
   private Outcome committed(Table table, Reply reply) {
     try {
       return new Outcome.Committed(

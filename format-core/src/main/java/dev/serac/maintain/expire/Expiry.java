@@ -1,32 +1,24 @@
 package dev.serac.maintain.expire;
 
-import static dev.serac.error.SeracException.unlessMissing;
-
+import dev.serac.catalog.MetadataFiles;
 import dev.serac.catalog.Table;
 import dev.serac.commit.Committer;
+import dev.serac.error.SeracException;
 import dev.serac.maintain.Deletion;
 import dev.serac.maintain.Ownership;
-import dev.serac.maintain.Place;
-import dev.serac.maintain.Reachable;
 import dev.serac.maintain.Reachable.Need;
 import dev.serac.maintain.Reachable.Role;
-import dev.serac.manifest.ManifestFile;
-import dev.serac.manifest.Manifests;
 import dev.serac.metadata.Change;
-import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.storage.Environment;
 import dev.serac.storage.FileInfo;
 import dev.serac.storage.Storage;
 import dev.serac.storage.Workers;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -55,7 +47,7 @@ public record Expiry(Table table, Retention retention, LongFunction<Workers> wor
   }
 
   public Result run(Deletion deletion) {
-    AtomicReference<TableMetadata> before = new AtomicReference<>(table.metadata());
+    AtomicReference<@Nullable TableMetadata> before = new AtomicReference<>();
     Table after =
         Committer.alter(
             table,
@@ -66,14 +58,22 @@ public record Expiry(Table table, Retention retention, LongFunction<Workers> wor
               }
               return changes;
             });
-    List<Need> files = released(Objects.requireNonNull(before.get()), after);
+    TableMetadata planned = before.get();
+    if (planned == null) {
+      return new Result(after, List.of());
+    }
+    checkNoRefWasLost(planned, after);
+    Released released = new Released(planned, after, workers);
+    released.spareLateArrivals();
+    List<Need> files = released.owned();
     LOG.info("Expiring snapshots of {} releases {} files.", table, files.size());
     deletion.run(table.storage(), files.stream().map(Need::path).toList());
     return new Result(after, files);
   }
 
   private Result preview() {
-    List<Need> files = released(table.metadata(), table.stage(changes(table.metadata())));
+    List<Need> files =
+        new Released(table.metadata(), table.stage(changes(table.metadata())), workers).owned();
     return new Result(table, Workers.LOCAL.map(files, this::measured));
   }
 
@@ -97,60 +97,23 @@ public record Expiry(Table table, Retention retention, LongFunction<Workers> wor
   }
 
   /**
-   * Only manifests that no kept snapshot lists are opened for suspects. One that is already lost
-   * just yields none, so that expiry can mend a table whose history is damaged.
+   * A REST catalog applies an expiry even if a ref has been made since, and drops that ref with its
+   * snapshot. No request can forbid it.
    */
-  private List<Need> released(TableMetadata before, Table after) {
-    List<Snapshot> expired =
-        before.snapshots().stream()
-            .filter(old -> after.metadata().snapshot(old.id()).isEmpty())
-            .toList();
-    if (expired.isEmpty()) {
-      return List.of();
+  private void checkNoRefWasLost(TableMetadata before, Table after) {
+    for (TableMetadata unseen : MetadataFiles.between(before, after).orElse(List.of())) {
+      unseen
+          .refs()
+          .forEach(
+              (name, ref) -> {
+                if (!before.refs().containsKey(name)
+                    && !after.metadata().refs().containsKey(name)
+                    && after.metadata().snapshot(ref.snapshotId()).isEmpty()) {
+                  throw SeracException.conflict(
+                      "The snapshots of %s expired, but %s was made at snapshot %d meanwhile and went with it. No file was deleted: to get its rows back, read %s.",
+                      table, name, ref.snapshotId(), unseen.metadataFile());
+                }
+              });
     }
-    Manifests manifests = Manifests.of(before, table.storage());
-    List<ManifestFile> listed =
-        Manifests.distinct(
-            expired, old -> unlessMissing(() -> manifests.list(old)).orElse(List.of()));
-    Reachable kept = new Reachable(after.metadata(), table.storage(), workers);
-
-    Map<String, Need> metadata = new HashMap<>();
-    listed.forEach(file -> metadata.put(key(file.path()), Need.of(file)));
-    Reachable.namedIn(before).stream()
-        .filter(need -> need.role() != Role.METADATA)
-        .forEach(need -> metadata.put(key(need.path()), need));
-    kept.metadata().forEach(need -> metadata.remove(key(need.path())));
-
-    Map<String, Need> content = new HashMap<>();
-    Manifests.map(
-            listed.stream().filter(file -> metadata.containsKey(key(file.path()))).toList(),
-            workers,
-            file ->
-                unlessMissing(() -> Reachable.contentOf(manifests.read(file))).orElse(List.of()))
-        .forEach(needs -> needs.forEach(need -> content.put(key(need.path()), need)));
-    kept.matchContent(content.keySet(), path -> content.remove(key(path)));
-
-    List<Need> files = new ArrayList<>(owned(content, after));
-    files.addAll(metadata.values());
-    files.sort(Comparator.comparing(Need::role));
-    return files;
-  }
-
-  private static List<Need> owned(Map<String, Need> content, Table table) {
-    Ownership ownership = new Ownership(table);
-    List<Need> owned =
-        content.values().stream().filter(need -> ownership.owns(need.path())).toList();
-    if (owned.size() < content.size()) {
-      LOG.warn(
-          "Keeping {} expired files of {}, which were imported or lie outside its folders.",
-          content.size() - owned.size(),
-          table);
-    }
-    return owned;
-  }
-
-  /** A file that is kept under another scheme or host name is taken for the same one. */
-  private static String key(String path) {
-    return Place.of(path).path();
   }
 }
