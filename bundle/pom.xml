@@ -18,10 +18,40 @@
       <artifactId>serac-sql-extensions</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <!-- For Javadoc. -->
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.12</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <!-- For the sources and Javadoc jars, so only after compiling. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <sources>
+            <source>../format-core/src/main/java</source>
+            <source>../connector/src/main/java</source>
+            <source>../sql-extensions/src/main/java</source>
+          </sources>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -45,7 +75,6 @@
         </executions>
         <configuration>
           <createDependencyReducedPom>false</createDependencyReducedPom>
-          <shadeSourcesContent>true</shadeSourcesContent>
           <artifactSet>
             <!-- Spark ships every other dependency. Keep META-INF/NOTICE in step with this list. -->
             <includes>
@@ -97,6 +126,36 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <!-- The public packages, as in docs/java-api.md. -->
+          <sourceFileIncludes>
+            <include>dev/serac/catalog/*.java</include>
+            <include>dev/serac/commit/*.java</include>
+            <include>dev/serac/error/*.java</include>
+            <include>dev/serac/filter/*.java</include>
+            <include>dev/serac/metadata/*.java</include>
+            <include>dev/serac/partition/*.java</include>
+            <include>dev/serac/rows/*.java</include>
+            <include>dev/serac/schema/*.java</include>
+            <include>dev/serac/settings/*.java</include>
+            <include>dev/serac/spark/*.java</include>
+            <include>dev/serac/sql/*.java</include>
+          </sourceFileIncludes>
+          <!-- Finds all others as classes: their sources need the optional clients. -->
+          <additionalOptions>-sourcepath .</additionalOptions>
+          <doclint>none</doclint>
+          <quiet>true</quiet>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- The published pom has no parent and no dependencies, so Spark fetches one jar. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>
@@ -119,28 +178,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>release</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-shade-plugin</artifactId>
-            <configuration>
-              <createSourcesJar>true</createSourcesJar>
-            </configuration>
-          </plugin>
-          <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-            <configuration>
-              <sourcepath>../format-core/src/main/java;../connector/src/main/java;../sql-extensions/src/main/java</sourcepath>
-              <!-- Spark and the optional clients are not on this module's class path. -->
-              <additionalOptions>--ignore-source-errors</additionalOptions>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

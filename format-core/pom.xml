@@ -259,6 +259,9 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
         <!-- The catalog contract, which server-tests runs against the real servers. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

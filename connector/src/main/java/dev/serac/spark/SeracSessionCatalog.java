@@ -15,6 +15,7 @@ import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.analysis.NonEmptyNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
 import org.apache.spark.sql.connector.catalog.CatalogExtension;
+import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -37,6 +38,11 @@ public class SeracSessionCatalog extends SeracCatalog implements CatalogExtensio
 
   @Override
   public void initialize(String name, CaseInsensitiveStringMap options) {
+    if (!name.equalsIgnoreCase(CatalogManager.SESSION_CATALOG_NAME())) {
+      throw SeracException.invalid(
+          "SeracSessionCatalog is only for spark_catalog. Set spark.sql.catalog.%s to %s.",
+          name, SeracCatalog.class.getName());
+    }
     super.initialize(name, options);
     String sparks =
         SparkSession.active().sessionState().newHadoopConf().get("hive.metastore.uris", "");

@@ -87,7 +87,13 @@ public final class Catalogs {
 
   /** The folder under which a catalog puts new tables. */
   public static String warehouse(Settings settings) {
-    return settings.require("warehouse", "the folder that holds the catalog's tables");
+    String folder = settings.require("warehouse", "the folder that holds the catalog's tables");
+    if (folder.startsWith("~") || folder.startsWith("$")) {
+      throw SeracException.invalid(
+          "warehouse is '%s', which no shell has expanded. Give the full path, or './%1$s' for a folder of that very name.",
+          folder);
+    }
+    return folder;
   }
 
   public static SeracException noSuchNamespace(Catalog catalog, List<String> namespace) {

@@ -190,7 +190,15 @@ public record LocalStorage() implements Storage {
   }
 
   private static String withoutHost(String path) {
-    return path.startsWith(LOCAL_HOST + "/") ? path.substring(LOCAL_HOST.length()) : path;
+    if (path.startsWith(LOCAL_HOST + "/")) {
+      return path.substring(LOCAL_HOST.length());
+    }
+    if (path.startsWith("//") && !path.startsWith("///")) {
+      throw SeracException.invalid(
+          "%s%s names another host. For a local path, write three slashes: %1$s/%2$s.",
+          SCHEME, path);
+    }
+    return path;
   }
 
   private interface Call<T> {

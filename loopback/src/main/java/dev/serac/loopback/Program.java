@@ -101,13 +101,12 @@ public final class Program {
     return Files.readString(log);
   }
 
-  /** Waits until a request to the server succeeds. */
-  public void awaitReady(Callable<?> request) throws IOException {
+  /** Waits until a request to the server succeeds, and returns its result. */
+  public <T> T awaitReady(Callable<T> request) throws IOException {
     Instant deadline = Instant.now().plus(PATIENCE);
     while (true) {
       try {
-        request.call();
-        return;
+        return request.call();
       } catch (Exception notYet) {
         if (!process.isAlive() || Instant.now().isAfter(deadline)) {
           throw new IOException("The server did not start:\n" + Files.readString(log), notYet);

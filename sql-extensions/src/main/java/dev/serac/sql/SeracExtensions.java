@@ -1,5 +1,6 @@
 package dev.serac.sql;
 
+import dev.serac.spark.Installation;
 import dev.serac.spark.Redaction;
 import dev.serac.sql.catalyst.CachedTargets;
 import dev.serac.sql.catalyst.FillOmittedColumns;
@@ -10,6 +11,7 @@ import dev.serac.sql.catalyst.SelfReadingOverwrites;
 import dev.serac.sql.catalyst.SeracParser;
 import dev.serac.sql.catalyst.ShortNames;
 import dev.serac.sql.catalyst.StoredNames;
+import dev.serac.sql.catalyst.StrayTables;
 import dev.serac.sql.catalyst.StreamPushdown;
 import dev.serac.sql.catalyst.StrictTargets;
 import dev.serac.sql.catalyst.TransformCalls;
@@ -23,6 +25,7 @@ import scala.runtime.BoxedUnit;
 public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    Installation.checkSparkVersion();
     Redaction.widen();
     extensions.injectParser(SeracParser::new);
     extensions.injectResolutionRule(ShortNames::new);
@@ -33,6 +36,7 @@ public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensi
     extensions.injectPostHocResolutionRule(spark -> new StoredNames());
     extensions.injectPostHocResolutionRule(spark -> new MergeRule());
     extensions.injectPostHocResolutionRule(spark -> new SelfReadingOverwrites());
+    extensions.injectCheckRule(spark -> new StrayTables());
     extensions.injectOptimizerRule(spark -> new CachedTargets());
     extensions.injectOptimizerRule(spark -> new WholeRowGroupsForFiles());
     extensions.injectOptimizerRule(spark -> new TransformCalls.BeforePushdown());

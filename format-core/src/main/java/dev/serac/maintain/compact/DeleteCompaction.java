@@ -135,7 +135,7 @@ public record DeleteCompaction(
           .getOrDefault(delete.key(), List.of())
           .forEach(data -> byPath.put(data.file().path(), data));
     }
-    return new Group(deletes, List.copyOf(byPath.values()));
+    return new Group(List.copyOf(deletes), List.copyOf(byPath.values()));
   }
 
   /** False if each data file would get back the one delete file that it has. */

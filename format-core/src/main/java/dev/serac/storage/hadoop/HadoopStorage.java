@@ -239,12 +239,19 @@ public final class HadoopStorage implements Storage {
       Path file = new Path(path);
       return call.on(fileSystem(file), file);
     } catch (UnsupportedFileSystemException e) {
-      throw SeracException.unsupported(
-              "Cannot %s %s: Hadoop has no file system for that scheme. Add its connector to the class path; for S3, you can also set io-impl to org.apache.iceberg.aws.s3.S3FileIO.",
-              action, path)
-          .causedBy(e);
+      throw noConnector(action, path, e);
     } catch (IOException e) {
       throw Locations.failure(action, path, e);
+    } catch (RuntimeException e) {
+      // Hadoop knows the classes of some connectors that it does not ship.
+      throw e.getCause() instanceof ClassNotFoundException ? noConnector(action, path, e) : e;
     }
+  }
+
+  private static SeracException noConnector(String action, String path, Exception cause) {
+    return SeracException.unsupported(
+            "Cannot %s %s: Hadoop has no file system for that scheme. Add its connector to the class path. For S3, add org.apache.hadoop:hadoop-aws and use s3a://, or add the AWS SDK v2 and set io-impl to org.apache.iceberg.aws.s3.S3FileIO.",
+            action, path)
+        .causedBy(cause);
   }
 }

@@ -1,17 +1,22 @@
 package dev.serac.it.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.serac.it.WatchedCatalog;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 
 class SinkTest extends StreamTest {
+  private static final Set<String> CHANGES =
+      Set.of("create", "write", "publish", "overwrite", "delete", "deleteAfter");
+
   private final String source = createTable("id BIGINT");
   private final Dataset<Row> stream = spark.readStream().table(source);
   private final Path checkpoint = newFolder();
@@ -24,13 +29,20 @@ class SinkTest extends StreamTest {
   void aDriverThatDiesAtAnyStepLeavesEachRowOnce() throws Exception {
     String target =
         createTable("id BIGINT", "TBLPROPERTIES ('commit.status-check.num-retries' = 0)");
-    String mortal = MortalCatalog.nameIn(spark, WAREHOUSE, target);
+    String mortal = WatchedCatalog.nameOf(target);
     int step = 0;
     for (boolean died = true; died; step++) {
       insert(source, step, step + 1);
-      MortalCatalog.dieAfter(step);
-      Throwable failure = catchThrowable(() -> copyTo(mortal, checkpoint));
-      died = MortalCatalog.revive();
+      AtomicInteger changesLeft = new AtomicInteger(step);
+      Throwable failure =
+          WatchedCatalog.failureOf(
+              () -> copyTo(mortal, checkpoint),
+              method -> {
+                if (CHANGES.contains(method) && changesLeft.decrementAndGet() < 0) {
+                  throw new IllegalStateException("killed");
+                }
+              });
+      died = changesLeft.get() < 0;
       if (failure == null) {
         forgetCommit(checkpoint, step);
       }
