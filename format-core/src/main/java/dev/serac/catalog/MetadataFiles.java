@@ -42,13 +42,23 @@ public final class MetadataFiles {
       Limit.JSON_BYTES.check(file, input.length());
       bytes = input.readAll();
     }
+    return parse(file, bytes);
+  }
+
+  /**
+   * The version in a file's bytes, of which only what is new since the folder's last one is parsed.
+   */
+  public static TableMetadata parse(String file, byte[] bytes) {
     Parsed known = LATEST.getIfPresent(folderOf(file));
     if (known != null
         && file.equals(known.metadata.metadataFile())
         && Arrays.equals(known.bytes, bytes)) {
       return known.metadata;
     }
-    return remember(file, bytes, MetadataReader.read(file, bytes));
+    return remember(
+        file,
+        bytes,
+        MetadataReader.read(file, bytes, known == null ? List.of() : known.metadata.snapshots()));
   }
 
   /**

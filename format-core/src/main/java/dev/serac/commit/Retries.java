@@ -25,6 +25,7 @@ final class Retries {
   private final Settings settings;
   private final long startMillis;
   private long attemptStartMillis;
+  private long quickestMillis = Long.MAX_VALUE;
   private int rejections;
   private int unexplained;
   private @Nullable String lastSeen;
@@ -50,7 +51,9 @@ final class Retries {
   /** Waits after a rejection. */
   void pause() {
     int attempts = PAUSES[Math.min(rejections++, PAUSES.length - 1)];
-    long jitter = environment.random().nextLong(Math.max(1, attemptMillis()) * attempts + 1);
+    // A cold start or a stall says little about how long the next attempt will take.
+    quickestMillis = Math.min(quickestMillis, Math.max(1, attemptMillis()));
+    long jitter = environment.random().nextLong(quickestMillis * attempts + 1);
     sleep(settings.longAtLeast(0, "commit.retry.min-wait-ms", 0) + jitter);
   }
 

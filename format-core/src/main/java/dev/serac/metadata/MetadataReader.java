@@ -16,6 +16,7 @@ import dev.serac.schema.Schema;
 import dev.serac.schema.SchemaJson;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads metadata files of format versions 1 to 3, in all their old forms. */
 public final class MetadataReader {
 
+  private static final byte[] OPENING = "{\"snapshots\":[".getBytes(StandardCharsets.UTF_8);
+
+  private final List<Snapshot> snapshots = new ArrayList<>();
   private final ObjectNode root = Json.object();
   private final Draft draft = new Draft();
 
@@ -34,18 +38,25 @@ public final class MetadataReader {
 
   /** Reads a file's bytes, which may be compressed with gzip. */
   public static TableMetadata read(String file, byte[] bytes) {
+    return read(file, bytes, List.of());
+  }
+
+  /**
+   * The same, without parsing again the snapshots of an earlier version that the file begins with.
+   */
+  public static TableMetadata read(String file, byte[] bytes, List<Snapshot> known) {
     try {
-      return new MetadataReader().parse(inflate(bytes)).storedAt(file);
+      return new MetadataReader().parse(inflate(bytes), known).storedAt(file);
     } catch (IOException | SeracException e) {
       throw SeracException.inFile(file, e);
     }
   }
 
-  /** Reads metadata from a catalog's reply; a staged table is in no {@code file} yet. */
+  /** Reads metadata from a tree; a staged table is in no {@code file} yet. */
   public static TableMetadata read(@Nullable String file, JsonNode node) {
     try {
       TableMetadata table =
-          new MetadataReader().parse(node.toString().getBytes(StandardCharsets.UTF_8));
+          new MetadataReader().parse(node.toString().getBytes(StandardCharsets.UTF_8), List.of());
       return file == null ? table : table.storedAt(file);
     } catch (IOException | SeracException e) {
       throw SeracException.inFile(Objects.requireNonNullElse(file, "of staged metadata"), e);
@@ -66,12 +77,31 @@ public final class MetadataReader {
     return Limit.JSON_BYTES.readAll(new GZIPInputStream(new ByteArrayInputStream(bytes), 1 << 16));
   }
 
-  private TableMetadata parse(byte[] json) throws IOException {
-    List<Snapshot> snapshots = new ArrayList<>();
+  private TableMetadata parse(byte[] json, List<Snapshot> known) throws IOException {
+    readMembers(json, known);
+    readHeader();
+    readLayout();
+    readHistory();
+    return new TableMetadata(draft, null);
+  }
+
+  private void readMembers(byte[] json, List<Snapshot> known) throws IOException {
     try (JsonParser parser = Json.parser(json)) {
       expect(parser.nextToken(), JsonToken.START_OBJECT);
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
         if (parser.nextToken() == JsonToken.START_ARRAY && key.equals("snapshots")) {
+          int start = (int) parser.currentLocation().getByteOffset();
+          int end = takeKnown(json, start, known);
+          if (end > start) {
+            // A parser cannot jump, so another takes what is left.
+            readMembers(
+                ByteBuffer.allocate(OPENING.length + json.length - end)
+                    .put(OPENING)
+                    .put(json, end, json.length - end)
+                    .array(),
+                List.of());
+            return;
+          }
           while (parser.nextToken() != JsonToken.END_ARRAY) {
             snapshots.add(snapshot(parser, json));
           }
@@ -83,10 +113,26 @@ public final class MetadataReader {
         }
       }
     }
-    readHeader();
-    readLayout();
-    readHistory(snapshots);
-    return new TableMetadata(draft, null);
+  }
+
+  /**
+   * Adds the snapshots that follow an offset byte for byte, each with its comma. Returns their end.
+   */
+  private int takeKnown(byte[] json, int start, List<Snapshot> known) {
+    int next = start;
+    for (Snapshot snapshot : known) {
+      byte[] text = snapshot.json();
+      int comma = next + text.length;
+      if (next < 0
+          || comma >= json.length
+          || json[comma] != ','
+          || !Arrays.equals(json, next, comma, text, 0, text.length)) {
+        break;
+      }
+      snapshots.add(snapshot);
+      next = comma + 1;
+    }
+    return next;
   }
 
   private static Snapshot snapshot(JsonParser parser, byte[] json) throws IOException {
@@ -186,7 +232,7 @@ public final class MetadataReader {
     draft.layout.checkCurrentExist();
   }
 
-  private void readHistory(List<Snapshot> snapshots) {
+  private void readHistory() {
     History history = draft.history;
     history.lastSequenceNumber =
         isGiven("last-sequence-number") ? Json.longValue(root, "last-sequence-number") : 0;

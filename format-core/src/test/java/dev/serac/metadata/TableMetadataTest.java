@@ -47,6 +47,24 @@ class TableMetadataTest {
     return MetadataReader.read("v1.metadata.json", json.getBytes(UTF_8));
   }
 
+  @Test
+  void snapshotsThatWereReadBeforeAreReusedOnlyWhereTheBytesAgree() {
+    commit(1, Ref.MAIN);
+    commit(2, Ref.MAIN);
+    commit(3, Ref.MAIN);
+    List<Snapshot> known = table.snapshots();
+    commit(4, Ref.MAIN);
+    String json = new String(MetadataWriter.write(table, false), UTF_8);
+    String edited = json.replace("\"sequence-number\":2,", "\"sequence-number\":2,\"vendor\":1,");
+
+    for (String text : List.of(json, edited)) {
+      TableMetadata again = MetadataReader.read("v2.metadata.json", text.getBytes(UTF_8), known);
+      assertThat(MetadataWriter.write(again, false)).asString(UTF_8).isEqualTo(text);
+      assertThat(again.snapshots().get(0)).isSameAs(known.get(0));
+      assertThat(again.snapshots().get(1) == known.get(1)).isEqualTo(text.equals(json));
+    }
+  }
+
   private void create(TableDefinition definition) {
     table = TableMetadata.create(definition.creation("id", "/t"), 0);
   }

@@ -1,11 +1,19 @@
 package dev.serac.catalog.rest;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.serac.catalog.MetadataFiles;
+import dev.serac.error.SeracException;
+import dev.serac.metadata.MetadataReader;
+import dev.serac.metadata.TableMetadata;
 import dev.serac.schema.Json;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -23,14 +31,46 @@ record Reply(int status, JsonNode json, Duration retryAfter) {
   static final int TOKEN_EXPIRED = 419;
   static final int TOO_MANY_REQUESTS = 429;
 
+  private static final String METADATA = "metadata";
+
   /** Drops the parser's complaint, which would quote a body that may hold credentials. */
   static JsonNode parse(byte[] body) {
     try (JsonParser parser = Json.parser(body)) {
-      JsonNode tree = parser.readValueAsTree();
-      return tree == null ? Json.object() : tree;
+      JsonToken first = parser.nextToken();
+      return first == null || first == JsonToken.START_OBJECT
+          ? members(parser, body)
+          : MissingNode.getInstance();
     } catch (IOException notJson) {
       return MissingNode.getInstance();
     }
+  }
+
+  /** A table's metadata stays as its bytes, since most of it need not be parsed. */
+  private static JsonNode members(JsonParser parser, byte[] body) throws IOException {
+    ObjectNode members = Json.object();
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      if (parser.nextToken() == JsonToken.START_OBJECT && key.equals(METADATA)) {
+        int start = (int) parser.currentTokenLocation().getByteOffset();
+        members.put(
+            key,
+            Arrays.copyOfRange(
+                body, start, (int) parser.skipChildren().currentLocation().getByteOffset()));
+      } else {
+        members.set(key, parser.readValueAsTree());
+      }
+    }
+    return members;
+  }
+
+  /** The metadata in a reply about a table. A staged table is in no file yet. */
+  static TableMetadata metadata(JsonNode reply) {
+    if (!(reply.get(METADATA) instanceof BinaryNode json)) {
+      throw SeracException.corrupt("The catalog's reply holds no table metadata. Check its uri.");
+    }
+    String file = Json.optional(reply, "metadata-location", Json::asText);
+    return file == null
+        ? MetadataReader.read(null, Json.parse(json.binaryValue()))
+        : MetadataFiles.parse(file, json.binaryValue());
   }
 
   /** An object's plain values. Other servers send numbers, flags and nulls among the strings. */

@@ -9,7 +9,6 @@ import dev.serac.catalog.Proposal;
 import dev.serac.catalog.Table;
 import dev.serac.catalog.TableName;
 import dev.serac.error.SeracException;
-import dev.serac.metadata.MetadataReader;
 import dev.serac.metadata.TableDefinition;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.schema.Json;
@@ -176,7 +175,7 @@ public final class RestCatalog implements Catalog {
   public Table stageCreate(TableName table, TableDefinition definition) {
     JsonNode reply = requestTable(table, definition, true);
     return Table.toCreate(
-        this, table, access.storage(table, reply), CreateRequest.changes(metadata(reply)));
+        this, table, access.storage(table, reply), CreateRequest.changes(Reply.metadata(reply)));
   }
 
   private JsonNode requestTable(TableName table, TableDefinition definition, boolean staged) {
@@ -262,7 +261,7 @@ public final class RestCatalog implements Catalog {
   private Outcome committed(Table table, Reply reply) {
     try {
       return new Outcome.Committed(
-          Table.loaded(this, table.name(), table.storage(), metadata(reply.json())));
+          Table.loaded(this, table.name(), table.storage(), Reply.metadata(reply.json())));
     } catch (RuntimeException | Error unreadable) {
       return new Outcome.Unknown(unreadable);
     }
@@ -280,11 +279,6 @@ public final class RestCatalog implements Catalog {
   }
 
   private Table loaded(TableName table, JsonNode reply) {
-    return Table.loaded(this, table, access.storage(table, reply), metadata(reply));
-  }
-
-  private static TableMetadata metadata(JsonNode reply) {
-    return MetadataReader.read(
-        Json.optional(reply, "metadata-location", Json::asText), Json.get(reply, "metadata"));
+    return Table.loaded(this, table, access.storage(table, reply), Reply.metadata(reply));
   }
 }
