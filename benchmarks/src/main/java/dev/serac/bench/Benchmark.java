@@ -1,12 +1,18 @@
 package dev.serac.bench;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
-
+import dev.serac.bench.Worker.Mode;
+import dev.serac.bench.engine.Engine;
+import dev.serac.bench.engine.Folders;
+import dev.serac.bench.engine.Workspace;
+import dev.serac.bench.report.Chart;
+import dev.serac.bench.report.Report;
+import dev.serac.bench.report.Tables;
+import dev.serac.bench.suite.Pace;
+import dev.serac.bench.suite.Suite;
+import dev.serac.bench.suite.Workload;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +21,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -31,8 +38,16 @@ import picocli.CommandLine.Parameters;
 public final class Benchmark implements Callable<Integer> {
   @Parameters(
       paramLabel = "PATTERN",
-      description = "Run workloads whose names contain any of these.")
+      description =
+          "Run these suites (targets, tpch, shapes, operations), and workloads whose names contain any of these.")
   private List<String> patterns = new ArrayList<>();
+
+  @Option(
+      names = {"-x", "--except"},
+      split = ",",
+      paramLabel = "PATTERN",
+      description = "Leave these out.")
+  private List<String> exceptions = new ArrayList<>();
 
   @Option(
       names = {"-e", "--engines"},
@@ -42,11 +57,15 @@ public final class Benchmark implements Callable<Integer> {
           "Run only these, and compare with the saved timings of the peers: ${COMPLETION-CANDIDATES}.")
   private Set<Engine> engines = EnumSet.allOf(Engine.class);
 
-  @Option(names = "--scale", description = "TPC-H scale factor (${DEFAULT-VALUE}).")
-  private double scale = 1;
+  @Option(
+      names = "--scale",
+      split = ",",
+      paramLabel = "FACTOR",
+      description = "TPC-H scale factor (1). Several are reported side by side.")
+  private List<Double> scales = new ArrayList<>(List.of(1.0));
 
-  @Option(names = "--repeat", description = "Multiply the number of timed runs.")
-  private int repeat = 1;
+  @Option(names = "--effort", description = "Multiply the time for warming up and timing.")
+  private double effort = 1;
 
   @Option(names = "--work", description = "Where data and timings are kept (${DEFAULT-VALUE}).")
   private Path work = Path.of(System.getProperty("java.io.tmpdir"), "bench");
@@ -66,7 +85,10 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--report", description = "Run nothing, and report the saved timings.")
   private boolean reportOnly;
 
-  @Option(names = "--chart", paramLabel = "FILE", description = "Draw the ratios as SVG.")
+  @Option(
+      names = "--chart",
+      paramLabel = "FILE",
+      description = "Draw the ratios of the first scale as SVG.")
   private @Nullable Path chart;
 
   @Option(
@@ -75,6 +97,8 @@ public final class Benchmark implements Callable<Integer> {
       description = "Show this help.")
   @SuppressWarnings("UnusedVariable")
   private boolean help;
+
+  private final List<String> problems = new ArrayList<>();
 
   private Benchmark() {}
 
@@ -86,42 +110,48 @@ public final class Benchmark implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    List<Workload> workloads = Workloads.ALL.stream().filter(this::isChosen).toList();
+    List<Workload> workloads = Suite.all().stream().filter(this::isChosen).toList();
     if (workloads.isEmpty()) {
       System.err.printf(
           "No workload matches %s. The workloads are %s%n",
-          patterns, Workloads.ALL.stream().map(Workload::name).toList());
+          patterns, Suite.all().stream().map(Workload::name).toList());
       return CommandLine.ExitCode.USAGE;
     }
-    Workspace workspace = new Workspace(work.toAbsolutePath().normalize(), scale);
-    if (!reportOnly) {
-      // All runs share one warehouse, so a second one waits here.
-      Path lock = Files.createDirectories(work).resolve("lock");
-      try (FileChannel channel = FileChannel.open(lock, CREATE, WRITE)) {
-        channel.lock();
-        for (Engine engine : EnumSet.copyOf(engines)) {
-          run(engine, workspace, workloads);
-        }
+    List<Report> reports = new ArrayList<>();
+    for (double scale : scales) {
+      Workspace workspace = new Workspace(work.toAbsolutePath().normalize(), scale);
+      for (Engine engine : reportOnly ? Set.<Engine>of() : EnumSet.copyOf(engines)) {
+        run(
+            engine,
+            workspace,
+            workloads.stream().filter(w -> w.engines().contains(engine)).toList());
       }
+      reports.add(Report.load(workspace, workloads, engines));
     }
-    if (prepareOnly) {
-      return 0;
+    if (!prepareOnly) {
+      print(reports);
+      reports.forEach(report -> problems.addAll(report.disagreements()));
     }
-    Report report = Report.load(workspace, workloads, engines);
-    System.out.print(report.markdown());
-    if (chart != null) {
-      Files.writeString(chart, Chart.draw(report.rows()));
-    }
-    return report.problems().isEmpty() ? 0 : 1;
+    problems.forEach(problem -> System.out.println("- " + problem));
+    return problems.isEmpty() ? 0 : 1;
   }
 
   private boolean isChosen(Workload workload) {
-    return patterns.isEmpty() || patterns.stream().anyMatch(workload.name()::contains);
+    Predicate<String> matches =
+        pattern -> pattern.equals(Suite.of(workload).id()) || workload.name().contains(pattern);
+    return (patterns.isEmpty() || patterns.stream().anyMatch(matches))
+        && exceptions.stream().noneMatch(matches);
   }
 
-  private void run(Engine engine, Workspace workspace, List<Workload> chosen)
+  private void print(List<Report> reports) throws IOException {
+    System.out.println(reports.size() == 1 ? Tables.full(reports.get(0)) : Tables.byScale(reports));
+    if (chart != null) {
+      Files.writeString(chart, Chart.draw(reports.get(0)));
+    }
+  }
+
+  private void run(Engine engine, Workspace workspace, List<Workload> workloads)
       throws IOException, InterruptedException {
-    List<Workload> workloads = chosen.stream().filter(w -> w.engines().contains(engine)).toList();
     if (workloads.isEmpty()) {
       return;
     }
@@ -129,18 +159,37 @@ public final class Benchmark implements Callable<Integer> {
       Folders.delete(workspace.fixtures(engine));
       Folders.delete(workspace.small().fixtures(engine));
     }
-    List<String> command = javaCommand(engine);
-    command.addAll(List.of(engine.name(), workspace.root().toString(), "" + scale));
-    command.add(prepareOnly ? "0" : "" + repeat);
-    for (Workload workload : workloads) {
-      if (!prepareOnly) {
-        Files.deleteIfExists(workspace.result(engine, workload));
-      }
-      command.add(workload.name());
+    if (prepareOnly) {
+      startWorker(Mode.PREPARE, engine, workspace, workloads);
+      return;
     }
+    for (Workload workload : workloads) {
+      Files.deleteIfExists(workspace.result(engine, workload.name()));
+    }
+    startWorker(Mode.WARM, engine, workspace, workloads);
+    for (Workload workload : workloads) {
+      if (workload.pace() == Pace.COLD) {
+        startWorker(Mode.COLD, engine, workspace, List.of(workload));
+      }
+    }
+  }
+
+  private void startWorker(Mode mode, Engine engine, Workspace workspace, List<Workload> workloads)
+      throws IOException, InterruptedException {
+    List<String> command = javaCommand(engine);
+    command.addAll(
+        List.of(
+            mode.name(),
+            engine.name(),
+            workspace.root().toString(),
+            workspace.label(),
+            "" + effort));
+    workloads.forEach(workload -> command.add(workload.name()));
     Process worker = new ProcessBuilder(command).inheritIO().start();
     Runtime.getRuntime().addShutdownHook(new Thread(worker::destroy));
-    worker.waitFor();
+    if (worker.waitFor() != 0) {
+      problems.add(engine.title() + " failed at scale " + workspace.label() + ": see above");
+    }
   }
 
   /** Every engine gets this JVM's flags, and its class path less the other engines' jars. */

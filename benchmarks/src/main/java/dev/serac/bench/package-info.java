@@ -1,7 +1,6 @@
 /**
- * Times Serac beside Apache Iceberg, Delta Lake and plain Parquet. {@link
- * dev.serac.bench.Workloads} lists what is timed, and {@link dev.serac.bench.Fixtures} the tables
- * it is timed on.
+ * Times Serac beside Apache Iceberg, Delta Lake and plain Parquet: the command line, and the JVM
+ * that it starts for each engine.
  */
 @NullMarked
 package dev.serac.bench;

@@ -1,35 +1,35 @@
-package dev.serac.bench;
+package dev.serac.bench.engine;
 
 import dev.serac.loopback.Program;
 import dev.serac.loopback.Seaweed;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * The catalog {@code s3}: JDBC on SQLite, with S3FileIO's settings for a SeaweedFS whose every
  * request is delayed. It lasts as long as the engine's JVM.
  */
-record S3Lake(Seaweed server, Path folder) {
+public record S3Lake(Seaweed server, Path folder) {
   private static final Duration LATENCY = Duration.ofMillis(20);
   private static final int APPENDS = 4;
   private static final int ORDER_KEYS_PER_APPEND = 150_000;
+  private static final Map<Double, S3Lake> BY_SCALE = new HashMap<>();
 
-  private static @Nullable S3Lake started;
-
-  /** A step on the lake. The first run, which is a warm-up, starts and fills it. */
-  static Step running(Step step) {
-    return session -> {
-      if (started == null) {
-        Path folder = Program.scratch("s3");
-        started = new S3Lake(new Seaweed(folder), folder);
-        started.attach(session);
-        started.fill(session);
-      } else if (!session.conf().contains("spark.sql.catalog.s3")) {
-        started.attach(session);
-      }
-      return step.run(session);
-    };
+  /** Gives a session the catalog. The first call at each scale starts and fills the lake. */
+  public static void open(Session session) throws IOException {
+    S3Lake lake = BY_SCALE.get(session.scale());
+    if (lake != null) {
+      lake.attach(session);
+      return;
+    }
+    Path folder = Program.scratch("s3");
+    lake = new S3Lake(new Seaweed(folder), folder);
+    lake.attach(session);
+    lake.fill(session);
+    BY_SCALE.put(session.scale(), lake);
   }
 
   private void attach(Session session) {
@@ -45,10 +45,11 @@ record S3Lake(Seaweed server, Path folder) {
   private void fill(Session session) {
     session.sql("CREATE TABLE s3.db.events (id BIGINT, level STRING)");
     session.sql("CREATE TABLE s3.db.lineitem AS SELECT * FROM source.lineitem LIMIT 0");
+    long keys = session.scaled(ORDER_KEYS_PER_APPEND);
     for (int i = 0; i < APPENDS; i++) {
       session.sql(
           "INSERT INTO s3.db.lineitem SELECT * FROM source.lineitem WHERE l_orderkey >= %d AND l_orderkey < %d"
-              .formatted(i * ORDER_KEYS_PER_APPEND, (i + 1) * ORDER_KEYS_PER_APPEND));
+              .formatted(i * keys, (i + 1) * keys));
     }
     server.relay().delayEachRequest(LATENCY);
   }

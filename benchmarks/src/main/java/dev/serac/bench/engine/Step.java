@@ -1,13 +1,14 @@
-package dev.serac.bench;
+package dev.serac.bench.engine;
 
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import org.apache.spark.sql.Row;
 
 /** Something that an engine does. Its answer is a flat list of values that all engines share. */
 @FunctionalInterface
-interface Step {
+public interface Step {
   Step NOTHING = session -> List.of();
 
   List<String> run(Session session) throws IOException;
@@ -30,6 +31,11 @@ interface Step {
     return perform(session -> session.sql(sql));
   }
 
+  /** A query whose rows are all produced, and thrown away. */
+  static Step scan(String sql) {
+    return perform(session -> session.sql(sql).write().format("noop").mode("append").save());
+  }
+
   /** Java code with no answer. */
   static Step perform(Action action) {
     return session -> {
@@ -46,10 +52,10 @@ interface Step {
     };
   }
 
-  default Step times(int count) {
+  default Step times(ToLongFunction<Session> count) {
     return perform(
         session -> {
-          for (int i = 0; i < count; i++) {
+          for (long i = count.applyAsLong(session); i > 0; i--) {
             run(session);
           }
         });

@@ -1,4 +1,4 @@
-package dev.serac.bench;
+package dev.serac.bench.engine;
 
 import dev.serac.catalog.Table;
 import dev.serac.catalog.TableName;

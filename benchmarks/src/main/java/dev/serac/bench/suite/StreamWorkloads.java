@@ -1,12 +1,14 @@
-package dev.serac.bench;
+package dev.serac.bench.suite;
 
-import static dev.serac.bench.Step.perform;
-import static dev.serac.bench.Step.query;
-import static dev.serac.bench.Workload.Pace.REWRITE;
+import static dev.serac.bench.engine.Step.perform;
+import static dev.serac.bench.engine.Step.query;
+import static dev.serac.bench.suite.Pace.REWRITE;
 
+import dev.serac.bench.engine.Fixture;
+import dev.serac.bench.engine.Session;
+import dev.serac.bench.engine.Step;
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.streaming.StreamingQueryException;
@@ -15,7 +17,6 @@ import org.apache.spark.sql.streaming.Trigger;
 /** Streams and the change feed. */
 final class StreamWorkloads {
   private static final int BATCHES_AT_SCALE_ONE = 1000;
-  private static final Set<Engine> ENGINES = Set.of(Engine.ICEBERG, Engine.SERAC);
 
   /** A file of ten rows for each micro-batch, and an empty table to copy them to. */
   private static final Fixture BACKLOG =
@@ -23,7 +24,7 @@ final class StreamWorkloads {
           "backlog",
           perform(
               s -> {
-                long files = Math.max(1, Math.round(BATCHES_AT_SCALE_ONE * s.scale()));
+                long files = s.scaled(BATCHES_AT_SCALE_ONE);
                 s.sql(
                     "CREATE TABLE backlog AS SELECT id, 'info' AS level FROM range(0, %d, 1, %d)"
                         .formatted(10 * files, files));
@@ -38,21 +39,21 @@ final class StreamWorkloads {
                   "1,000 micro-batches, table to table",
                   3,
                   REWRITE,
-                  ENGINES,
+                  Engines.ICEBERG_WRITERS,
                   BACKLOG,
                   perform(StreamWorkloads::copyBacklog))
               .checkedBy(
                   Step.execute("REFRESH TABLE events")
-                      .then(query("SELECT count(*), sum(hash(*)) FROM events"))
+                      .then(Fixtures.digest("events"))
                       .then(query("SELECT count(*) FROM db.events.snapshots"))),
           new Workload(
               "stream.feed",
               "Change feed of a copy-on-write MERGE",
               2,
               REWRITE,
-              ENGINES,
+              Engines.ICEBERG_WRITERS,
               MERGED,
-              StreamWorkloads::readFeed));
+              s -> readFeed(s, "")));
 
   private StreamWorkloads() {}
 
@@ -72,12 +73,13 @@ final class StreamWorkloads {
     }
   }
 
-  private static List<String> readFeed(Session session) throws IOException {
+  /** The changes to {@code lineitem} since its first snapshot, with more arguments for the call. */
+  static List<String> readFeed(Session session, String arguments) throws IOException {
     List<String> start =
         query("SELECT snapshot_id FROM db.lineitem.snapshots WHERE parent_id IS NULL").run(session);
     session.sql(
-        "CALL bench.system.create_changelog_view('db.lineitem', 'feed', map('start-snapshot-id', '%s'))"
-            .formatted(start.get(0)));
+        "CALL bench.system.create_changelog_view(table => 'db.lineitem', changelog_view => 'feed', options => map('start-snapshot-id', '%s')%s)"
+            .formatted(start.get(0), arguments));
     return query(
             """
             SELECT count_if(_change_type = 'DELETE'), count_if(_change_type = 'INSERT'), sum(hash(%s))

@@ -1,9 +1,9 @@
-package dev.serac.bench;
+package dev.serac.bench.engine;
 
 import java.io.IOException;
 
 /** A table loaded through an engine's Java API, with no Spark in between. */
-interface TableApi {
+public interface TableApi {
   /** The size that is claimed for a file that exists only in metadata. */
   long FILE_BYTES = 100_000;
 

@@ -1,4 +1,4 @@
-package dev.serac.bench;
+package dev.serac.bench.engine;
 
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 
@@ -10,18 +10,18 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** Whole-folder operations. */
-final class Folders {
+public final class Folders {
   /** Only pointers such as version-hint.text are ever written in place, and they are tiny. */
   private static final int LARGEST_MUTABLE_FILE = 1024;
 
   private Folders() {}
 
-  static void delete(Path folder) throws IOException {
+  public static void delete(Path folder) throws IOException {
     FileUtils.deleteDirectory(folder.toFile());
   }
 
   /** Makes {@code to} a copy of {@code from}, by hard links, so that no disk write is left due. */
-  static void mirror(Path from, Path to) throws IOException {
+  public static void mirror(Path from, Path to) throws IOException {
     delete(to);
     for (Path path : walk(from)) {
       Path copy = to.resolve(from.relativize(path));

@@ -1,4 +1,4 @@
-package dev.serac.bench;
+package dev.serac.bench.report;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -13,10 +13,10 @@ import java.util.stream.IntStream;
  * What one engine did on one workload.
  *
  * @param seconds each timed run
- * @param files the data and delete files that the last run added
+ * @param files the data and delete files that the first run added
  * @param bytes their size
  */
-record Result(List<Double> seconds, List<String> answer, long files, long bytes) {
+public record Result(List<Double> seconds, List<String> answer, long files, long bytes) {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Pattern FRACTION = Pattern.compile("-?\\d+\\.\\d+(E-?\\d+)?");
 
@@ -29,20 +29,26 @@ record Result(List<Double> seconds, List<String> answer, long files, long bytes)
         : Optional.empty();
   }
 
-  void save(Path file) throws IOException {
+  public void save(Path file) throws IOException {
     Files.createDirectories(file.getParent());
     JSON.writeValue(file.toFile(), this);
   }
 
-  double median() {
+  public double median() {
     List<Double> sorted = seconds.stream().sorted().toList();
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
 
-  boolean agreesWith(Result other) {
-    return answer.size() == other.answer.size()
-        && IntStream.range(0, answer.size())
-            .allMatch(i -> same(answer.get(i), other.answer.get(i)));
+  /** The first place at which another's answer is not this one. */
+  Optional<String> difference(Result other) {
+    if (answer.size() != other.answer.size()) {
+      return Optional.of(answer.size() + " values against " + other.answer.size());
+    }
+    return IntStream.range(0, answer.size())
+        .filter(i -> !same(answer.get(i), other.answer.get(i)))
+        .mapToObj(
+            i -> "value " + (i + 1) + " is " + answer.get(i) + " against " + other.answer.get(i))
+        .findFirst();
   }
 
   private static boolean same(String left, String right) {

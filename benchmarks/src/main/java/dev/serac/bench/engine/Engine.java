@@ -1,4 +1,4 @@
-package dev.serac.bench;
+package dev.serac.bench.engine;
 
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -6,12 +6,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** What is compared. Engines run in this order, so Apache Iceberg's files exist when needed. */
-enum Engine {
+/**
+ * What is compared. Engines run in this order, so that a run that is cut short has ratios, and
+ * Apache Iceberg's files exist when needed.
+ */
+public enum Engine {
   ICEBERG("Apache Iceberg", "iceberg", "iceberg-spark-runtime"),
+  SERAC("Serac", "iceberg", Engine.SERAC_MODULES),
   DELTA("Delta Lake", "delta", "delta-(spark|storage)"),
   PARQUET("Parquet", "parquet", "(?!)"),
-  SERAC("Serac", "iceberg", Engine.SERAC_MODULES),
   /** Serac, on the tables that Apache Iceberg wrote. */
   SERAC_FOREIGN("Serac on Apache Iceberg's files", "iceberg", Engine.SERAC_MODULES);
 
@@ -27,11 +30,11 @@ enum Engine {
     this.ownJars = Pattern.compile(ownJars);
   }
 
-  String id() {
+  public String id() {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  String title() {
+  public String title() {
     return title;
   }
 
@@ -39,7 +42,7 @@ enum Engine {
     return provider;
   }
 
-  boolean isSerac() {
+  public boolean isSerac() {
     return this == SERAC || this == SERAC_FOREIGN;
   }
 
@@ -49,12 +52,12 @@ enum Engine {
   }
 
   /** Whether tables live in a file catalog, and not in Spark's own in-memory one. */
-  boolean hasFileCatalog() {
+  public boolean hasFileCatalog() {
     return this != DELTA && this != PARQUET;
   }
 
   /** Whether a class path entry is this engine's own or common to all. */
-  boolean loads(String entry) {
+  public boolean loads(String entry) {
     return owns(entry) || Arrays.stream(values()).noneMatch(other -> other.owns(entry));
   }
 
@@ -62,29 +65,30 @@ enum Engine {
     return ownJars.matcher(entry).find();
   }
 
-  /** The least that Spark needs to use this engine. */
-  Map<String, String> settings(Path warehouse) {
+  /** The value of {@code spark.sql.extensions}. */
+  String extensions() {
     return switch (this) {
-      case ICEBERG ->
-          fileCatalog(
-              "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
-              "org.apache.iceberg.spark.SparkCatalog",
-              warehouse);
-      case SERAC, SERAC_FOREIGN ->
-          fileCatalog("dev.serac.sql.SeracExtensions", "dev.serac.spark.SeracCatalog", warehouse);
+      case ICEBERG -> "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions";
+      case SERAC, SERAC_FOREIGN -> "dev.serac.sql.SeracExtensions";
+      case DELTA -> "io.delta.sql.DeltaSparkSessionExtension";
+      case PARQUET -> "";
+    };
+  }
+
+  /** The least that a session needs to use this engine's tables in a warehouse. */
+  Map<String, String> catalogSettings(Path warehouse) {
+    return switch (this) {
+      case ICEBERG -> fileCatalog("org.apache.iceberg.spark.SparkCatalog", warehouse);
+      case SERAC, SERAC_FOREIGN -> fileCatalog("dev.serac.spark.SeracCatalog", warehouse);
       case DELTA ->
           Map.of(
-              "spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension",
               "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
       case PARQUET -> Map.of();
     };
   }
 
-  private static Map<String, String> fileCatalog(
-      String extensions, String catalog, Path warehouse) {
+  private static Map<String, String> fileCatalog(String catalog, Path warehouse) {
     return Map.of(
-        "spark.sql.extensions",
-        extensions,
         "spark.sql.catalog.bench",
         catalog,
         "spark.sql.catalog.bench.type",

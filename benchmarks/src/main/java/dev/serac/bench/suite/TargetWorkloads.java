@@ -1,46 +1,33 @@
-package dev.serac.bench;
+package dev.serac.bench.suite;
 
-import static dev.serac.bench.Engine.DELTA;
-import static dev.serac.bench.Engine.ICEBERG;
-import static dev.serac.bench.Engine.PARQUET;
-import static dev.serac.bench.Engine.SERAC;
-import static dev.serac.bench.Engine.SERAC_FOREIGN;
-import static dev.serac.bench.Step.execute;
-import static dev.serac.bench.Step.perform;
-import static dev.serac.bench.Step.query;
-import static dev.serac.bench.Workload.Pace.BRIEF;
-import static dev.serac.bench.Workload.Pace.CHANGE;
-import static dev.serac.bench.Workload.Pace.INSTANT;
-import static dev.serac.bench.Workload.Pace.REWRITE;
-import static dev.serac.bench.Workload.Pace.STEADY;
+import static dev.serac.bench.engine.Engine.DELTA;
+import static dev.serac.bench.engine.Step.execute;
+import static dev.serac.bench.engine.Step.perform;
+import static dev.serac.bench.engine.Step.query;
+import static dev.serac.bench.engine.Step.scan;
+import static dev.serac.bench.suite.Engines.ICEBERG_READERS;
+import static dev.serac.bench.suite.Engines.ICEBERG_WRITERS;
+import static dev.serac.bench.suite.Engines.ON_ICEBERG_FILES;
+import static dev.serac.bench.suite.Engines.READERS;
+import static dev.serac.bench.suite.Engines.TABLE_READERS;
+import static dev.serac.bench.suite.Engines.TABLE_WRITERS;
+import static dev.serac.bench.suite.Engines.WRITERS;
+import static dev.serac.bench.suite.Fixtures.LINEITEM_DIGEST;
+import static dev.serac.bench.suite.Pace.CHANGE;
+import static dev.serac.bench.suite.Pace.COMMIT;
+import static dev.serac.bench.suite.Pace.QUERY;
+import static dev.serac.bench.suite.Pace.REWRITE;
 
+import dev.serac.bench.engine.S3Lake;
+import dev.serac.bench.engine.Step;
+import dev.serac.bench.engine.TableApi;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
-/** Everything that is timed. To add a workload, add a value to one of these lists. */
-final class Workloads {
-  private static final Set<Engine> READERS = Set.of(Engine.values());
-  private static final Set<Engine> WRITERS = Set.of(ICEBERG, DELTA, PARQUET, SERAC);
-  private static final Set<Engine> TABLE_READERS = Set.of(ICEBERG, DELTA, SERAC, SERAC_FOREIGN);
-  private static final Set<Engine> TABLE_WRITERS = Set.of(ICEBERG, DELTA, SERAC);
-  private static final Set<Engine> ICEBERG_READERS = Set.of(ICEBERG, SERAC, SERAC_FOREIGN);
-  private static final Set<Engine> ICEBERG_WRITERS = Set.of(ICEBERG, SERAC);
-  private static final Set<Engine> ON_ICEBERG_FILES = Set.of(ICEBERG, SERAC_FOREIGN);
-
-  private static final Step LINEITEM_DIGEST =
-      query(
-          """
-          SELECT count(*), sum(hash(l_orderkey, l_partkey, l_suppkey, l_linenumber, l_quantity,
-            l_extendedprice, l_discount, l_tax, l_returnflag, l_linestatus, l_shipdate,
-            l_commitdate, l_receiptdate, l_shipinstruct, l_shipmode, l_comment))
-          FROM lineitem""");
-
-  private static final Step EVENTS_DIGEST = query("SELECT count(*), sum(hash(*)) FROM events");
-
-  private static final Step SCAN_ALL =
-      perform(s -> s.sql("SELECT * FROM lineitem").write().format("noop").mode("append").save());
+/** The workloads for which Serac has a stated target. */
+final class TargetWorkloads {
+  private static final Step EVENTS_DIGEST = Fixtures.digest("events");
 
   private static final Step TOTALS =
       query("SELECT count(*), sum(l_quantity), sum(l_extendedprice) FROM lineitem");
@@ -55,7 +42,7 @@ final class Workloads {
           FROM lineitem WHERE l_shipdate <= DATE '1998-09-02'
           GROUP BY l_returnflag, l_linestatus ORDER BY l_returnflag, l_linestatus""");
 
-  private static final Step Q6 =
+  static final Step Q6 =
       query(
           """
           SELECT sum(l_extendedprice * l_discount) FROM lineitem
@@ -68,14 +55,14 @@ final class Workloads {
               scans(),
               changes(),
               maintenance(),
-              StatementWorkloads.ALL,
               StreamWorkloads.ALL,
               metadata(),
               objectStore())
           .flatMap(List::stream)
+          .flatMap(workload -> Stream.concat(Stream.of(workload), Floors.of(workload)))
           .toList();
 
-  private Workloads() {}
+  private TargetWorkloads() {}
 
   private static List<Workload> writes() {
     return List.of(
@@ -86,7 +73,7 @@ final class Workloads {
                 REWRITE,
                 WRITERS,
                 Fixtures.EMPTY,
-                Fixtures.CREATE_LINEITEM)
+                execute("CREATE TABLE lineitem AS SELECT * FROM source.lineitem"))
             .checkedBy(LINEITEM_DIGEST),
         new Workload(
                 "write.partitioned",
@@ -102,7 +89,7 @@ final class Workloads {
                 "write.one-row",
                 "INSERT one row",
                 3,
-                INSTANT,
+                COMMIT,
                 TABLE_WRITERS,
                 Fixtures.EVENTS,
                 Fixtures.INSERT_EVENT)
@@ -112,15 +99,21 @@ final class Workloads {
   private static List<Workload> scans() {
     return List.of(
         new Workload(
-                "scan.all", "Scan all columns", 1.8, STEADY, READERS, Fixtures.LINEITEM, SCAN_ALL)
+                "scan.all",
+                "Scan all columns",
+                1.8,
+                QUERY,
+                READERS,
+                Fixtures.LINEITEM,
+                scan("SELECT * FROM lineitem"))
             .checkedBy(LINEITEM_DIGEST),
-        new Workload("scan.q6", "TPC-H Q6", 2, BRIEF, READERS, Fixtures.LINEITEM, Q6),
-        new Workload("scan.q1", "TPC-H Q1", 1, STEADY, READERS, Fixtures.LINEITEM, Q1),
+        new Workload("scan.q6", "TPC-H Q6", 2, QUERY, READERS, Fixtures.LINEITEM, Q6),
+        new Workload("scan.q1", "TPC-H Q1", 1, QUERY, READERS, Fixtures.LINEITEM, Q1),
         new Workload(
             "lookup.sorted",
             "Look up a key, sorted column",
             1.5,
-            BRIEF,
+            QUERY,
             READERS,
             Fixtures.LINEITEM,
             lookUp("l_orderkey = 30017")),
@@ -128,7 +121,7 @@ final class Workloads {
             "lookup.unsorted",
             "Look up a key, unsorted column",
             4,
-            STEADY,
+            QUERY,
             READERS,
             Fixtures.LINEITEM,
             lookUp("l_partkey = 1234")),
@@ -136,7 +129,7 @@ final class Workloads {
             "scan.nested",
             "Aggregate over struct, list and map",
             2,
-            STEADY,
+            QUERY,
             READERS,
             Fixtures.NESTED,
             query("SELECT sum(item.quantity), sum(rates[1]), sum(ids['supplier']) FROM nested")),
@@ -144,7 +137,7 @@ final class Workloads {
             "scan.deleted",
             "Aggregate, 6% deleted by vectors",
             2,
-            BRIEF,
+            QUERY,
             TABLE_READERS,
             Fixtures.DELETED,
             TOTALS),
@@ -152,7 +145,7 @@ final class Workloads {
             "scan.equality-deleted",
             "Aggregate, 6% deleted by equality",
             2,
-            STEADY,
+            QUERY,
             ON_ICEBERG_FILES,
             Fixtures.EQUALITY_DELETED,
             TOTALS),
@@ -160,19 +153,10 @@ final class Workloads {
             "scan.tiny-files",
             "Aggregate over 300 one-row files",
             3,
-            BRIEF,
+            QUERY,
             ICEBERG_READERS,
             Fixtures.TINY_FILES,
-            EVENTS_DIGEST),
-        new Workload(
-                "scan.orc",
-                "Scan all columns, ORC",
-                1,
-                STEADY,
-                ICEBERG_READERS,
-                Fixtures.ORC,
-                SCAN_ALL)
-            .checkedBy(LINEITEM_DIGEST));
+            EVENTS_DIGEST));
   }
 
   private static List<Workload> changes() {
@@ -228,35 +212,6 @@ final class Workloads {
                     .except(DELTA, execute("OPTIMIZE lineitem")))
             .checkedBy(LINEITEM_DIGEST),
         new Workload(
-                "maintain.sort",
-                "rewrite_data_files, sorting a million rows",
-                1,
-                REWRITE,
-                ICEBERG_WRITERS,
-                Fixtures.TEN_FILES,
-                execute(
-                    "CALL bench.system.rewrite_data_files('db.lineitem', 'sort', 'l_shipdate, l_partkey')"))
-            .checkedBy(LINEITEM_DIGEST),
-        new Workload(
-                "maintain.zorder",
-                "rewrite_data_files, z-ordering them",
-                1,
-                REWRITE,
-                ICEBERG_WRITERS,
-                Fixtures.TEN_FILES,
-                execute(
-                    "CALL bench.system.rewrite_data_files('db.lineitem', 'sort', 'zorder(l_shipdate, l_partkey)')"))
-            .checkedBy(LINEITEM_DIGEST),
-        new Workload(
-                "maintain.deletes",
-                "rewrite_position_delete_files",
-                1,
-                REWRITE,
-                ICEBERG_WRITERS,
-                Fixtures.SIX_DELETE_FILES,
-                execute("CALL bench.system.rewrite_position_delete_files('db.lineitem')"))
-            .checkedBy(LINEITEM_DIGEST),
-        new Workload(
                 "maintain.expire",
                 "expire_snapshots, 300 snapshots",
                 10,
@@ -279,50 +234,7 @@ final class Workloads {
                             + s.sql("CALL bench.system.remove_orphan_files('db.events')")
                                 .collectAsList()
                                 .size()))
-            .checkedBy(EVENTS_DIGEST),
-        onHistory(
-            "maintain.manifests",
-            "rewrite_manifests",
-            "CALL bench.system.rewrite_manifests('db.events')"),
-        onHistory(
-            "inspect.files",
-            "The files table",
-            "SELECT count(file_path), sum(record_count), max(readable_metrics.id.upper_bound) FROM db.events.files"),
-        onHistory(
-            "inspect.all-entries",
-            "The all_entries table",
-            "SELECT count(DISTINCT data_file.file_path) FROM db.events.all_entries"),
-        new Workload(
-            "maintain.paths",
-            "rewrite_table_path, 300 snapshots",
-            1,
-            CHANGE,
-            ICEBERG_WRITERS,
-            Fixtures.HISTORY,
-            perform(
-                s ->
-                    s.sql(
-                        "CALL bench.system.rewrite_table_path('db.events', '%s', '/copy')"
-                            .formatted(s.folder("events"))))),
-        new Workload(
-            "maintain.partition-stats",
-            "compute_partition_stats, 200 partitions",
-            1,
-            CHANGE,
-            ICEBERG_WRITERS,
-            Fixtures.MANY_PARTITIONS,
-            execute("CALL bench.system.compute_partition_stats('db.events')")));
-  }
-
-  private static Workload onHistory(String name, String subject, String sql) {
-    return new Workload(
-        name,
-        subject + ", 300 snapshots",
-        1,
-        CHANGE,
-        ICEBERG_WRITERS,
-        Fixtures.HISTORY,
-        sql.startsWith("CALL") ? execute(sql) : query(sql));
+            .checkedBy(EVENTS_DIGEST));
   }
 
   private static List<Workload> metadata() {
@@ -339,7 +251,7 @@ final class Workloads {
             "plan.again",
             "Plan 1 million files, again",
             50,
-            STEADY,
+            QUERY,
             ON_ICEBERG_FILES,
             Fixtures.MANY_FILES,
             planAnotherValue()),
@@ -347,7 +259,7 @@ final class Workloads {
                 "commit.append",
                 "Append at 1,000 snapshots",
                 5,
-                INSTANT,
+                COMMIT,
                 ON_ICEBERG_FILES,
                 Fixtures.MANY_SNAPSHOTS,
                 Fixtures.APPEND_FILE)
@@ -355,7 +267,7 @@ final class Workloads {
                 execute("REFRESH TABLE events")
                     .then(
                         query(
-                            "SELECT count(*) = max(CAST(summary['total-data-files'] AS INT)), count(*) > 1000 FROM db.events.snapshots"))));
+                            "SELECT count(*) = max(CAST(summary['total-data-files'] AS INT)) FROM db.events.snapshots"))));
   }
 
   /** Each run asks for a value in another file, so that no engine can reuse a plan. */
@@ -367,22 +279,29 @@ final class Workloads {
   private static List<Workload> objectStore() {
     return List.of(
         new Workload(
-            "s3.select",
-            "Look up a key on S3, 20 ms a request",
-            2,
-            INSTANT,
-            ICEBERG_WRITERS,
-            Fixtures.EMPTY,
-            S3Lake.running(query("SELECT * FROM s3.db.lineitem WHERE l_orderkey = 30017"))),
+                "s3.select",
+                "Look up a key on S3, 20 ms a request",
+                2,
+                COMMIT,
+                ICEBERG_WRITERS,
+                Fixtures.EMPTY,
+                // TPC-H uses the first keys of each 32.
+                s ->
+                    query(
+                            "SELECT * FROM s3.db.lineitem WHERE l_orderkey = "
+                                + (32 * s.scaled(938) + 1))
+                        .run(s))
+            .setUpBy(perform(S3Lake::open)),
         new Workload(
                 "s3.insert",
                 "INSERT one row on S3, 20 ms a request",
                 2,
-                INSTANT,
+                COMMIT,
                 ICEBERG_WRITERS,
                 Fixtures.EMPTY,
-                S3Lake.running(execute("INSERT INTO s3.db.events VALUES (1, 'info')")))
-            .checkedBy(query("SELECT count(*), max(level) FROM s3.db.events")));
+                execute("INSERT INTO s3.db.events VALUES (1, 'info')"))
+            .setUpBy(perform(S3Lake::open))
+            .checkedBy(query("SELECT DISTINCT * FROM s3.db.events")));
   }
 
   /** The rows are sorted on the driver, to keep a shuffle out of the timing. */

@@ -1,4 +1,4 @@
-package dev.serac.bench;
+package dev.serac.bench.engine;
 
 import static org.apache.iceberg.expressions.Expressions.equal;
 
@@ -33,7 +33,7 @@ import org.apache.iceberg.types.Types;
  * Apache Iceberg's Java API, and the fixtures that SQL cannot build. Only its own JVM loads this
  * class.
  */
-final class IcebergApi implements TableApi {
+public final class IcebergApi implements TableApi {
   private static final HadoopTables TABLES = new HadoopTables(new Configuration());
   private static final int COLUMNS = 20;
   private static final int MANIFESTS = 100;
@@ -65,14 +65,14 @@ final class IcebergApi implements TableApi {
   }
 
   /** Creates table {@code wide}: a million files for each unit of scale, only in metadata. */
-  static void createManyFiles(Session session) {
+  public static void createManyFiles(Session session) {
     Schema schema =
         new Schema(
             IntStream.rangeClosed(1, COLUMNS)
                 .mapToObj(id -> Types.NestedField.optional(id, "c" + id, Types.LongType.get()))
                 .toList());
     Table table = TABLES.create(schema, session.folder("wide").toString());
-    long filesPerManifest = Math.round(1e6 * session.scale() / MANIFESTS);
+    long filesPerManifest = session.scaled(1_000_000 / MANIFESTS);
     for (int manifest = 0; manifest < MANIFESTS; manifest++) {
       AppendFiles append = table.newFastAppend();
       for (long i = 0; i < filesPerManifest; i++) {
@@ -83,7 +83,7 @@ final class IcebergApi implements TableApi {
   }
 
   /** Deletes about 6% of lineitem by order key, as a change-data-capture writer would. */
-  static void deleteOrdersByEquality(Session session) throws IOException {
+  public static void deleteOrdersByEquality(Session session) throws IOException {
     Table table = TABLES.load(session.folder("lineitem").toString());
     Schema key = table.schema().select("l_orderkey");
     EqualityDeleteWriter<Record> writer =

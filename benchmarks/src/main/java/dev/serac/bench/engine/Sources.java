@@ -1,13 +1,17 @@
-package dev.serac.bench;
+package dev.serac.bench.engine;
 
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Date;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.StreamSupport;
 import org.apache.spark.api.java.function.FlatMapFunction;
@@ -15,7 +19,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -23,36 +26,43 @@ import org.apache.spark.sql.types.StructType;
 
 /**
  * The input that all engines share, as plain Parquet, generated on first use. SQL names it {@code
- * source.lineitem}, and so on for each TPC-H table, or {@code source.changes}.
+ * source.lineitem}, and so on for each TPC-H table and each that a workload defines.
  */
 record Sources(SparkSession spark, Workspace workspace) {
   private static final Pattern REFERENCE = Pattern.compile("\\bsource\\.(\\w+)");
 
-  /** One row of lineitem in a hundred, from all over the table. A tenth of them have new keys. */
-  private static final String CHANGES =
-      """
-      SELECT IF(l_orderkey % 1000 = 1, -l_orderkey, l_orderkey) AS l_orderkey, l_partkey, l_suppkey,
-        l_linenumber, l_quantity + 1 AS l_quantity, l_extendedprice, l_discount, l_tax,
-        l_returnflag, l_linestatus, l_shipdate, l_commitdate, l_receiptdate, l_shipinstruct,
-        l_shipmode, l_comment
-      FROM source.lineitem WHERE l_orderkey % 100 = 1""";
-
   /** Returns the statement with each source replaced by a view of its files. */
   String resolve(String sql) {
-    return REFERENCE.matcher(sql).replaceAll(reference -> view(reference.group(1)));
+    return REFERENCE
+        .matcher(sql)
+        .replaceAll(reference -> view(reference.group(1), () -> tpch(reference.group(1))));
   }
 
-  private String view(String name) {
+  /** Lets SQL name the result of a query as a source. */
+  void define(String name, String sql) {
+    view(name, () -> spark.sql(resolve(sql)));
+  }
+
+  private String view(String name, Supplier<Dataset<Row>> rows) {
     String view = "source_" + name;
     if (spark.sessionState().catalog().getRawTempView(view).isEmpty()) {
       Path folder = workspace.source(name);
-      if (!Files.exists(folder.resolve("_SUCCESS"))) {
-        Dataset<Row> rows = name.equals("changes") ? spark.sql(resolve(CHANGES)) : tpch(name);
-        rows.write().mode(SaveMode.Overwrite).parquet(folder.toString());
+      if (!Files.exists(folder)) {
+        write(rows.get(), folder);
       }
       spark.read().parquet(folder.toString()).createOrReplaceTempView(view);
     }
     return view;
+  }
+
+  private static void write(Dataset<Row> rows, Path folder) {
+    Path partial = folder.resolveSibling("partial-" + UUID.randomUUID());
+    rows.write().option("compression", "zstd").parquet(partial.toString());
+    try {
+      Files.move(partial, folder);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private Dataset<Row> tpch(String name) {
