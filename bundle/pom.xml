@@ -135,19 +135,76 @@
           </execution>
         </executions>
         <configuration>
-          <!-- The public packages, as in docs/java-api.md. -->
+          <!-- The public types, as in docs/java-api.md. -->
           <sourceFileIncludes>
-            <include>dev/serac/catalog/*.java</include>
-            <include>dev/serac/commit/*.java</include>
-            <include>dev/serac/error/*.java</include>
-            <include>dev/serac/filter/*.java</include>
-            <include>dev/serac/metadata/*.java</include>
-            <include>dev/serac/partition/*.java</include>
-            <include>dev/serac/rows/*.java</include>
-            <include>dev/serac/schema/*.java</include>
-            <include>dev/serac/settings/*.java</include>
-            <include>dev/serac/spark/*.java</include>
-            <include>dev/serac/sql/*.java</include>
+            <include>dev/serac/catalog/Catalog.java</include>
+            <include>dev/serac/catalog/Catalogs.java</include>
+            <include>dev/serac/catalog/Outcome.java</include>
+            <include>dev/serac/catalog/Proposal.java</include>
+            <include>dev/serac/catalog/Table.java</include>
+            <include>dev/serac/catalog/TableName.java</include>
+            <include>dev/serac/commit/Commit.java</include>
+            <include>dev/serac/commit/Committer.java</include>
+            <include>dev/serac/commit/Marker.java</include>
+            <include>dev/serac/commit/Operation.java</include>
+            <include>dev/serac/commit/Read.java</include>
+            <include>dev/serac/error/SeracException.java</include>
+            <include>dev/serac/filter/Filter.java</include>
+            <include>dev/serac/filter/Predicate.java</include>
+            <include>dev/serac/filter/Term.java</include>
+            <include>dev/serac/filter/Truth.java</include>
+            <include>dev/serac/filter/ValueSet.java</include>
+            <include>dev/serac/format/ColumnMetrics.java</include>
+            <include>dev/serac/format/FileFormat.java</include>
+            <include>dev/serac/format/FileMetrics.java</include>
+            <include>dev/serac/manifest/ContentFile.java</include>
+            <include>dev/serac/manifest/ManifestFile.java</include>
+            <include>dev/serac/metadata/Change.java</include>
+            <include>dev/serac/metadata/Changes.java</include>
+            <include>dev/serac/metadata/PartitionStatisticsFile.java</include>
+            <include>dev/serac/metadata/Ref.java</include>
+            <include>dev/serac/metadata/Snapshot.java</include>
+            <include>dev/serac/metadata/StatisticsFile.java</include>
+            <include>dev/serac/metadata/TableDefinition.java</include>
+            <include>dev/serac/metadata/TableMetadata.java</include>
+            <include>dev/serac/metadata/Versions.java</include>
+            <include>dev/serac/partition/Bucket.java</include>
+            <include>dev/serac/partition/Partition.java</include>
+            <include>dev/serac/partition/PartitionField.java</include>
+            <include>dev/serac/partition/PartitionSpec.java</include>
+            <include>dev/serac/partition/Plain.java</include>
+            <include>dev/serac/partition/SortOrder.java</include>
+            <include>dev/serac/partition/SpecEditor.java</include>
+            <include>dev/serac/partition/Temporal.java</include>
+            <include>dev/serac/partition/Transform.java</include>
+            <include>dev/serac/partition/Truncate.java</include>
+            <include>dev/serac/rows/TableRows.java</include>
+            <include>dev/serac/schema/Bytes.java</include>
+            <include>dev/serac/schema/DecimalType.java</include>
+            <include>dev/serac/schema/Field.java</include>
+            <include>dev/serac/schema/FieldPath.java</include>
+            <include>dev/serac/schema/FixedType.java</include>
+            <include>dev/serac/schema/ListType.java</include>
+            <include>dev/serac/schema/MapType.java</include>
+            <include>dev/serac/schema/NameMapping.java</include>
+            <include>dev/serac/schema/Primitive.java</include>
+            <include>dev/serac/schema/Schema.java</include>
+            <include>dev/serac/schema/SchemaEditor.java</include>
+            <include>dev/serac/schema/SpatialType.java</include>
+            <include>dev/serac/schema/StructType.java</include>
+            <include>dev/serac/schema/Type.java</include>
+            <include>dev/serac/settings/Settings.java</include>
+            <include>dev/serac/storage/FileInfo.java</include>
+            <include>dev/serac/storage/InputFile.java</include>
+            <include>dev/serac/storage/OutputFile.java</include>
+            <include>dev/serac/storage/Storage.java</include>
+            <include>dev/serac/vector/Batch.java</include>
+            <include>dev/serac/vector/BytesColumn.java</include>
+            <include>dev/serac/vector/Column.java</include>
+            <include>dev/serac/vector/IntColumn.java</include>
+            <include>dev/serac/vector/ListColumn.java</include>
+            <include>dev/serac/vector/LongColumn.java</include>
+            <include>dev/serac/vector/StructColumn.java</include>
           </sourceFileIncludes>
           <!-- Finds all others as classes: their sources need the optional clients. -->
           <additionalOptions>-sourcepath .</additionalOptions>

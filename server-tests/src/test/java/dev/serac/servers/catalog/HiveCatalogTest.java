@@ -7,6 +7,7 @@ import static dev.serac.commit.Fixtures.definition;
 import static dev.serac.commit.Fixtures.files;
 import static dev.serac.error.SeracException.Kind.CONFLICT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.catalog.Table;
 import dev.serac.catalog.TableName;
@@ -130,6 +131,9 @@ class HiveCatalogTest extends SharedCatalogContract {
   @Test
   void columnsCanBeMovedAndDroppedDespiteTheMetastoresCheckByPosition() throws TException {
     Table table = catalog().create(name, definition(2));
+    assertThatThrownBy(apache().loadTable(identifier(name)).updateSchema().moveFirst("ts")::commit)
+        .hasStackTraceContaining("types incompatible with the existing columns");
+
     Committer.alter(table, now -> Changes.schema(now, edit -> edit.move(List.of("ts"), null)));
     Committer.alter(table, now -> Changes.schema(now, edit -> edit.drop(List.of("id"))));
 
