@@ -166,7 +166,7 @@ final class EncodedKeys implements KeySet {
         } else {
           reserve(Long.BYTES);
           bytes[length++] = 1;
-          LONGS.set(bytes, length, Slots.numberAt(part, row));
+          LONGS.set(bytes, length, part.number(row));
           length += Long.BYTES;
         }
       }

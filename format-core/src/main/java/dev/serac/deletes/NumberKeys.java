@@ -20,7 +20,7 @@ final class NumberKeys implements KeySet {
       if (column.isNull(row)) {
         hasNull = true;
       } else {
-        add(Slots.numberAt(column, row));
+        add(column.number(row));
       }
     }
   }
@@ -54,7 +54,7 @@ final class NumberKeys implements KeySet {
       if (column.isNull(row)) {
         flags[row] |= hasNull;
       } else {
-        long key = Slots.numberAt(column, row);
+        long key = column.number(row);
         flags[row] |= key == 0 ? hasZero : entries[find(entries, key)] != 0;
       }
     }

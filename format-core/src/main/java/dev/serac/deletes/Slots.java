@@ -1,9 +1,6 @@
 package dev.serac.deletes;
 
 import dev.serac.error.Limit;
-import dev.serac.vector.Column;
-import dev.serac.vector.IntColumn;
-import dev.serac.vector.LongColumn;
 import java.util.function.LongToIntFunction;
 
 /** An open-addressing table of non-zero longs, probed linearly and at most two thirds full. */
@@ -65,11 +62,5 @@ final class Slots {
   static int hash(long value) {
     long mixed = (value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L;
     return (int) (mixed >>> 32);
-  }
-
-  static long numberAt(Column column, int row) {
-    return column instanceof IntColumn ints
-        ? ints.values()[row]
-        : ((LongColumn) column).values()[row];
   }
 }

@@ -1,6 +1,9 @@
 package dev.serac.filter;
 
+import dev.serac.schema.Schema;
+import dev.serac.vector.Batch;
 import dev.serac.vector.Column;
+import dev.serac.vector.Rows;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -14,6 +17,12 @@ public interface RowFilter {
    * @return the number of rows left
    */
   int select(IntFunction<Column> columns, int[] rows, int count);
+
+  /** Keeps the matching rows of a batch of some schema, by changing its columns in place. */
+  default Batch retain(Batch batch, Schema schema) {
+    int[] rows = Rows.range(0, batch.size());
+    return batch.retain(rows, select(id -> batch.column(schema, id), rows, rows.length));
+  }
 
   static RowFilter of(Filter filter) {
     if (filter instanceof Predicate predicate) {

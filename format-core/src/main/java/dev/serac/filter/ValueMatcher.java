@@ -147,10 +147,7 @@ abstract class ValueMatcher {
 
     @Override
     long fingerprint(Column column, int row) {
-      return key(
-          column instanceof IntColumn ints
-              ? ints.values()[row]
-              : ((LongColumn) column).values()[row]);
+      return key(column.number(row));
     }
 
     /** One range, or all outside one, is tested without a branch that the data could mislead. */

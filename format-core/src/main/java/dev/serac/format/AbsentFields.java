@@ -1,5 +1,6 @@
 package dev.serac.format;
 
+import dev.serac.error.SeracException;
 import dev.serac.schema.Field;
 import dev.serac.schema.ReservedFields;
 import dev.serac.schema.StructType;
@@ -27,6 +28,13 @@ public final class AbsentFields {
     for (int i = found.nextClearBit(0); i < type.fields().size(); i = found.nextClearBit(i + 1)) {
       slots.add(new Slot(type.fields().get(i), struct, struct.child(i)));
     }
+  }
+
+  /** The failure of a file that has no value for a required field. */
+  public static SeracException lacksRequired(Field field) {
+    return SeracException.invalid(
+        "it lacks the required column %s (id %d), which has no default. Make the column optional, or map its name with schema.name-mapping.default.",
+        field.name(), field.id());
   }
 
   /** Fills each column to its parent's size, for a batch of consecutive rows. */

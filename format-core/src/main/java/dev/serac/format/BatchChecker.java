@@ -2,6 +2,7 @@ package dev.serac.format;
 
 import dev.serac.error.SeracException;
 import dev.serac.schema.Field;
+import dev.serac.schema.FieldPath;
 import dev.serac.schema.FixedType;
 import dev.serac.schema.ListType;
 import dev.serac.schema.Primitive;
@@ -16,6 +17,7 @@ import dev.serac.vector.Rows;
 import dev.serac.vector.StructColumn;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses what columns can hold but a schema forbids: nulls, and values of the wrong length. */
 public final class BatchChecker {
@@ -23,11 +25,37 @@ public final class BatchChecker {
 
   private final Schema schema;
   private final String path;
+  private final boolean reading;
 
   /** A checker for the batches that go to the file at {@code path}. */
   public BatchChecker(StructType type, String path) {
+    this(type, path, false);
+  }
+
+  private BatchChecker(StructType type, String path, boolean reading) {
+    this.reading = reading;
     this.schema = Schema.of(type);
     this.path = path;
+  }
+
+  /** The batches of the file at {@code path}, each of them checked. */
+  public static BatchReader checked(BatchReader reader, StructType type, String path) {
+    BatchChecker checker = new BatchChecker(type, path, true);
+    return new BatchReader() {
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = reader.next();
+        if (batch != null) {
+          checker.check(batch);
+        }
+        return batch;
+      }
+
+      @Override
+      public void close() {
+        reader.close();
+      }
+    };
   }
 
   public void check(Batch batch) {
@@ -54,7 +82,7 @@ public final class BatchChecker {
       check(
           type.children(),
           type instanceof ListType ? List.of(elements) : ((StructColumn) elements).children(),
-          () -> Rows.elementsOf(lists, present.get()));
+          () -> lists.elementsOf(rows.get()));
     } else if (type instanceof FixedType fixed) {
       checkLength(field, (BytesColumn) column, present.get(), fixed.length());
     } else if (type == Primitive.UUID) {
@@ -64,9 +92,14 @@ public final class BatchChecker {
 
   private void checkPresent(Field field, Column column, int[] rows) {
     if (Rows.withoutNulls(column, rows).length < rows.length) {
-      throw SeracException.invalid(
-          "Cannot write a null to the required column %s in %s. Give it a value, or drop its NOT NULL.",
-          schema.require(field.id()), path);
+      FieldPath name = schema.require(field.id());
+      throw reading
+          ? SeracException.invalid(
+              "Cannot read %s: it has no value for the required column %s. Make the column optional with ALTER COLUMN ... DROP NOT NULL.",
+              path, name)
+          : SeracException.invalid(
+              "Cannot write a null to the required column %s in %s. Give it a value, or drop its NOT NULL.",
+              name, path);
     }
   }
 
@@ -74,8 +107,14 @@ public final class BatchChecker {
     for (int row : rows) {
       if (column.length(row) != length) {
         throw SeracException.invalid(
-            "Cannot write %d bytes to the %s column %s in %s. Give it exactly %d.",
-            column.length(row), field.type(), schema.require(field.id()), path, length);
+            "Cannot %s %d bytes %s the %s column %s in %s. Give it exactly %d.",
+            reading ? "read" : "write",
+            column.length(row),
+            reading ? "from" : "to",
+            field.type(),
+            schema.require(field.id()),
+            path,
+            length);
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.serac.format;
 import dev.serac.vector.Batch;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,18 @@ public interface BatchReader extends AutoCloseable {
 
   @Override
   void close();
+
+  /** Visits every batch that is left, closes this reader, and returns the number of rows. */
+  default long drain(Consumer<Batch> visitor) {
+    try (BatchReader reader = this) {
+      long rows = 0;
+      for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+        rows += batch.size();
+        visitor.accept(batch);
+      }
+      return rows;
+    }
+  }
 
   /** The rows of several sources in turn, each opened only when it is reached. */
   static <T> BatchReader concat(List<T> sources, Function<T, BatchReader> open) {

@@ -1,10 +1,13 @@
 package dev.serac.format;
 
+import dev.serac.schema.FieldPath;
 import dev.serac.schema.Schema;
 import dev.serac.settings.Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Properties that end in a column's dotted name. */
 public final class ColumnSettings {
@@ -16,10 +19,13 @@ public final class ColumnSettings {
    */
   public static Map<Integer, String> keys(Settings settings, String prefix, Schema schema) {
     Map<Integer, String> keys = new HashMap<>();
-    for (String name : settings.under(prefix).keySet()) {
-      schema.paths().stream()
-          .filter(path -> path.toString().equals(name))
-          .findFirst()
+    Set<String> names = settings.under(prefix).keySet();
+    Map<String, FieldPath> exact = new HashMap<>();
+    if (!names.isEmpty()) {
+      schema.paths().forEach(path -> exact.putIfAbsent(path.toString(), path));
+    }
+    for (String name : names) {
+      Optional.ofNullable(exact.get(name))
           .or(() -> schema.find(List.of(name.split("\\."))))
           .ifPresent(path -> keys.put(path.field().id(), prefix + name));
     }

@@ -45,7 +45,7 @@ final class OrcFooter {
     // only files that came from Hive or Spark are rebased.
     rebasesCalendar =
         footer.getCalendar() != OrcProto.CalendarKind.PROLEPTIC_GREGORIAN
-            && footer.getWriter() == OrcFile.WriterImplementation.ORC_JAVA.getId()
+            && isByJavaWriter()
             && !OrcTypes.hasIds(schema);
   }
 
@@ -105,6 +105,10 @@ final class OrcFooter {
   /** The number of rows in a row group, or zero if stripes have no index. */
   int rowGroupSize() {
     return footer.getRowIndexStride();
+  }
+
+  boolean isByJavaWriter() {
+    return footer.getWriter() == OrcFile.WriterImplementation.ORC_JAVA.getId();
   }
 
   /** Whether the file's writer had a given fault fixed. */

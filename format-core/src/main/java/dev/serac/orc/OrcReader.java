@@ -81,7 +81,8 @@ public final class OrcReader implements BatchReader {
         footer,
         columns,
         footer.stripes().stream().map(StripeInformation::getNumberOfRows).toList(),
-        column -> statistics.stream().map(each -> each.getColStats(column)).toList());
+        column -> statistics.stream().map(each -> each.getColStats(column)).toList(),
+        column -> List.of());
   }
 
   @Override
@@ -141,7 +142,8 @@ public final class OrcReader implements BatchReader {
                   column ->
                       stripe.index(column).stream()
                           .map(OrcProto.RowIndexEntry::getStatistics)
-                          .toList()));
+                          .toList(),
+                  stripe::blooms));
       request.counters().add(Counter.PAGES_READ, matching.cardinality());
       request.counters().add(Counter.PAGES_SKIPPED, rowCounts.size() - matching.cardinality());
       return matching;

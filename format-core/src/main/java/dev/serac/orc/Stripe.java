@@ -29,6 +29,10 @@ import org.apache.orc.impl.RunLengthIntegerReaderV2;
 final class Stripe {
   private record StreamId(int column, Kind kind) {}
 
+  private interface Parser<T> {
+    T parse(byte[] content) throws IOException;
+  }
+
   private interface Cursor {
     void seek(PositionProvider position) throws IOException;
   }
@@ -39,6 +43,7 @@ final class Stripe {
   private final List<Range> opened = new ArrayList<>();
   private final Map<Integer, List<Cursor>> cursors = new TreeMap<>();
   private final Map<Integer, List<OrcProto.RowIndexEntry>> indexes = new HashMap<>();
+  private final Map<Integer, List<OrcProto.BloomFilter>> blooms = new HashMap<>();
 
   Stripe(OrcFooter file, OrcProto.StripeInformation info) throws IOException {
     this.file = file;
@@ -133,14 +138,27 @@ final class Stripe {
 
   /** A column's entry for each row group, or none. */
   List<OrcProto.RowIndexEntry> index(int column) {
-    return indexes.computeIfAbsent(column, this::readIndex);
+    return indexes.computeIfAbsent(
+        column, id -> parse(id, Kind.ROW_INDEX, OrcProto.RowIndex::parseFrom).getEntryList());
   }
 
-  private List<OrcProto.RowIndexEntry> readIndex(int column) {
-    Range range = ranges.getOrDefault(new StreamId(column, Kind.ROW_INDEX), new Range(0, 0));
+  /**
+   * A column's bloom filter for each row group, or none. ORC's C++ writer hashed numbers wrongly.
+   */
+  List<OrcProto.BloomFilter> blooms(int column) {
+    return !file.isByJavaWriter() || !has(column, Kind.BLOOM_FILTER_UTF8)
+        ? List.of()
+        : blooms.computeIfAbsent(
+            column,
+            id ->
+                parse(id, Kind.BLOOM_FILTER_UTF8, OrcProto.BloomFilterIndex::parseFrom)
+                    .getBloomFilterList());
+  }
+
+  private <T> T parse(int column, Kind kind, Parser<T> parser) {
+    Range range = ranges.getOrDefault(new StreamId(column, kind), new Range(0, 0));
     try {
-      return OrcProto.RowIndex.parseFrom(file.stream(range.offset(), range.length()).content())
-          .getEntryList();
+      return parser.parse(file.stream(range.offset(), range.length()).content());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -10,7 +10,6 @@ import dev.serac.vector.ColumnValues;
 import dev.serac.vector.IntColumn;
 import dev.serac.vector.ListColumn;
 import dev.serac.vector.LongColumn;
-import dev.serac.vector.Rows;
 import dev.serac.vector.StructColumn;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
@@ -70,7 +69,7 @@ final class VectorWriter {
       vector.lengths[i] = length;
       vector.childCount += length;
     }
-    int[] elements = Rows.elementsOf(lists, Rows.withoutNulls(lists, rows));
+    int[] elements = lists.elementsOf(rows);
     if (vector instanceof MapColumnVector map) {
       List<Column> halves = ((StructColumn) lists.elements()).children();
       writeFields(type.children(), halves, elements, new ColumnVector[] {map.keys, map.values});

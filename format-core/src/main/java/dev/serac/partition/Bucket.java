@@ -7,7 +7,6 @@ import dev.serac.schema.Type;
 import dev.serac.vector.BytesColumn;
 import dev.serac.vector.Column;
 import dev.serac.vector.IntColumn;
-import dev.serac.vector.LongColumn;
 import java.math.BigInteger;
 import org.apache.commons.codec.digest.MurmurHash3;
 
@@ -43,15 +42,13 @@ public record Bucket(int count) implements Transform {
   }
 
   private int ofRow(Type source, Column input, int row) {
-    if (input instanceof IntColumn ints) {
-      return ofLong(ints.values()[row]);
-    }
+
     if (input instanceof BytesColumn bytes) {
       return source instanceof DecimalType
           ? ofUnscaled(new BigInteger(bytes.data(), bytes.start(row), bytes.length(row)))
           : ofBytes(bytes.data(), bytes.start(row), bytes.length(row));
     }
-    long value = ((LongColumn) input).values()[row];
+    long value = input.number(row);
     return source instanceof DecimalType
         ? ofUnscaled(BigInteger.valueOf(value))
         : ofLong(source.hasNanoseconds() ? Math.floorDiv(value, 1000) : value);

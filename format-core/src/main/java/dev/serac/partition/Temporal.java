@@ -6,7 +6,6 @@ import dev.serac.schema.Type;
 import dev.serac.schema.Values;
 import dev.serac.vector.Column;
 import dev.serac.vector.IntColumn;
-import dev.serac.vector.LongColumn;
 import java.time.LocalDate;
 import java.util.Locale;
 
@@ -36,12 +35,7 @@ public enum Temporal implements Transform {
       if (input.isNull(row)) {
         periods.appendNull();
       } else {
-        periods.append(
-            of(
-                source,
-                input instanceof IntColumn days
-                    ? days.values()[row]
-                    : ((LongColumn) input).values()[row]));
+        periods.append(of(source, input.number(row)));
       }
     }
     return periods;

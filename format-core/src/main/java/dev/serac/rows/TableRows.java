@@ -10,7 +10,6 @@ import dev.serac.data.write.WriteSpec;
 import dev.serac.error.SeracException;
 import dev.serac.filter.Filter;
 import dev.serac.filter.RowFilter;
-import dev.serac.format.BatchReader;
 import dev.serac.format.ReadCounters;
 import dev.serac.format.ReadRequest;
 import dev.serac.metadata.TableMetadata;
@@ -23,7 +22,6 @@ import dev.serac.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A table's rows as lists of everyday Java values, one for each column. */
@@ -83,16 +81,14 @@ public final class TableRows {
     TableRead read = TableRead.of(metadata, table.storage(), schema.struct(), filter);
     RowFilter exact = RowFilter.of(filter);
     for (ScanFile file : scan.filter(filter).forMatchingRowsOnly().plan().files()) {
-      try (BatchReader batches = read.open(Split.whole(file), new ReadCounters())) {
-        for (Batch next = batches.next(); next != null; next = batches.next()) {
-          Batch batch = next;
-          int[] rows = IntStream.range(0, batch.size()).toArray();
-          int count = exact.select(id -> batch.column(schema, id), rows, rows.length);
-          if (count > 0) {
-            visitor.accept(batch.retain(rows, count));
-          }
-        }
-      }
+      read.open(Split.whole(file), new ReadCounters())
+          .drain(
+              batch -> {
+                Batch matching = exact.retain(batch, schema);
+                if (matching.size() > 0) {
+                  visitor.accept(matching);
+                }
+              });
     }
   }
 }

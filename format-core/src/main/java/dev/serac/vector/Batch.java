@@ -14,7 +14,7 @@ public record Batch(int size, List<Column> columns) {
   public static Batch of(StructType type, List<? extends List<? extends @Nullable Object>> rows) {
     StructColumn struct = (StructColumn) Column.empty(type);
     rows.forEach(row -> ColumnValues.append(struct, type, row));
-    return new Batch(rows.size(), struct.children());
+    return struct.asBatch();
   }
 
   /** These rows as one column, which shares their values. */

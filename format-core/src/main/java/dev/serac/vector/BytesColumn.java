@@ -11,16 +11,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each value is a slice of one array; slices need not be adjacent, ordered or distinct. In
  * dictionary form, each row is instead an index into a column that never changes, so a consumer can
- * cache work by the dictionary's identity. Appending is for the plain form only.
+ * cache work by the dictionary's identity. Appending, {@link #starts} and {@link #lengths} are for
+ * the plain form only.
  */
-public final class BytesColumn extends Column {
+public final class BytesColumn extends SliceColumn {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private byte[] data = new byte[0];
   private int dataSize;
-  private int[] starts = new int[0];
-  private int[] lengths = new int[0];
+
   private @Nullable BytesColumn dictionary;
 
   /** The array that holds the values, in either form. */
@@ -32,18 +32,9 @@ public final class BytesColumn extends Column {
     return dictionary == null ? starts[row] : dictionary.starts[starts[row]];
   }
 
+  @Override
   public int length(int row) {
     return dictionary == null ? lengths[row] : dictionary.lengths[starts[row]];
-  }
-
-  /** Each row's offset, in the plain form. */
-  public int[] starts() {
-    return starts;
-  }
-
-  /** Each row's length, in the plain form. */
-  public int[] lengths() {
-    return lengths;
   }
 
   public @Nullable BytesColumn dictionary() {
@@ -177,32 +168,45 @@ public final class BytesColumn extends Column {
   }
 
   @Override
-  void grow(int newCapacity) {
-    starts = Arrays.copyOf(starts, newCapacity);
-    lengths = Arrays.copyOf(lengths, newCapacity);
-  }
-
-  @Override
   void copyValues(Column source, int[] rows, int from, int to, int start) {
     BytesColumn bytes = (BytesColumn) source;
+    bytes.copyLengths(rows, from, to, lengths, start);
+    int offset = allocate(layOut(start, dataSize));
+    bytes.copyBytes(rows, from, to, data, offset);
+  }
+
+  /** Puts the values of {@code rows[from..to)} end to end. What follows them may be overwritten. */
+  void copyBytes(int[] rows, int from, int to, byte[] target, int offset) {
+    byte[] source = data();
+    int next = offset;
     for (int i = from; i < to; i++) {
-      int row = rows[i];
-      if (!bytes.isNull(row)) {
-        set(start + i - from, bytes.data(), bytes.start(row), bytes.length(row));
+      if (isNull(rows[i])) {
+        continue;
       }
+      int start = start(rows[i]);
+      int length = length(rows[i]);
+      if (length <= Long.BYTES
+          && start <= source.length - Long.BYTES
+          && next <= target.length - Long.BYTES) {
+        WORDS.set(target, next, (long) WORDS.get(source, start));
+      } else {
+        System.arraycopy(source, start, target, next, length);
+      }
+      next += length;
     }
   }
 
   @Override
   void retainValues(int[] rows, int count) {
-    gather(starts, rows, 0, count, starts, 0);
     if (dictionary == null) {
-      gather(lengths, rows, 0, count, lengths, 0);
+      super.retainValues(rows, count);
+    } else {
+      gather(starts, rows, 0, count, starts, 0);
     }
   }
 
   @Override
   long valueBytes() {
-    return data.length + 2L * starts.length * Integer.BYTES;
+    return super.valueBytes() + data.length;
   }
 }

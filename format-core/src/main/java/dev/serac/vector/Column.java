@@ -12,8 +12,7 @@ import java.util.List;
  * arrays. Arrays may be longer than the column, and are replaced when it grows. The value under a
  * null is undefined.
  */
-public abstract sealed class Column
-    permits IntColumn, LongColumn, BytesColumn, StructColumn, ListColumn {
+public abstract sealed class Column permits IntColumn, LongColumn, SliceColumn, StructColumn {
   private int size;
   private int capacity;
   private boolean mayHaveNulls;
@@ -40,6 +39,11 @@ public abstract sealed class Column
 
   public final int size() {
     return size;
+  }
+
+  /** A row of an {@link IntColumn} or a {@link LongColumn}. */
+  public final long number(int row) {
+    return this instanceof IntColumn ints ? ints.values()[row] : ((LongColumn) this).values()[row];
   }
 
   /** False only if no row is null. */
@@ -109,6 +113,11 @@ public abstract sealed class Column
       }
     }
     copyValues(source, rows, from, to, start);
+  }
+
+  /** Appends every row of another column of the same type. */
+  public final void appendAll(Column source) {
+    append(source, Rows.range(0, source.size), 0, source.size);
   }
 
   /** Keeps only the first {@code count} of the given ascending rows. */

@@ -6,10 +6,8 @@ import java.util.Arrays;
  * Lists, and maps as lists of key and value structs. Each row is a slice of the elements, which may
  * also hold rows that no slice covers.
  */
-public final class ListColumn extends Column {
+public final class ListColumn extends SliceColumn {
   private final Column elements;
-  private int[] starts = new int[0];
-  private int[] lengths = new int[0];
 
   public ListColumn(Column elements) {
     this.elements = elements;
@@ -19,12 +17,21 @@ public final class ListColumn extends Column {
     return elements;
   }
 
-  public int[] starts() {
-    return starts;
-  }
-
-  public int[] lengths() {
-    return lengths;
+  /** The rows of {@link #elements} that make up some of these rows, in order. */
+  public int[] elementsOf(int[] rows) {
+    int[] present = Rows.withoutNulls(this, rows);
+    int total = 0;
+    for (int row : present) {
+      total = Math.addExact(total, lengths[row]);
+    }
+    int[] found = new int[total];
+    int count = 0;
+    for (int row : present) {
+      for (int i = 0; i < lengths[row]; i++) {
+        found[count++] = starts[row] + i;
+      }
+    }
+    return found;
   }
 
   /** Adds a row made of the last {@code length} elements appended. */
@@ -47,39 +54,15 @@ public final class ListColumn extends Column {
   }
 
   @Override
-  void grow(int newCapacity) {
-    starts = Arrays.copyOf(starts, newCapacity);
-    lengths = Arrays.copyOf(lengths, newCapacity);
-  }
-
-  @Override
   void copyValues(Column source, int[] rows, int from, int to, int start) {
     ListColumn lists = (ListColumn) source;
-    int total = 0;
-    for (int i = from; i < to; i++) {
-      int row = start + i - from;
-      starts[row] = elements.size() + total;
-      lengths[row] = lists.isNull(rows[i]) ? 0 : lists.lengths[rows[i]];
-      total += lengths[row];
-    }
-    int[] elementRows = new int[total];
-    int next = 0;
-    for (int i = from; i < to; i++) {
-      for (int element = 0; element < lengths[start + i - from]; element++) {
-        elementRows[next++] = lists.starts[rows[i]] + element;
-      }
-    }
-    elements.append(lists.elements, elementRows, 0, total);
-  }
-
-  @Override
-  void retainValues(int[] rows, int count) {
-    gather(starts, rows, 0, count, starts, 0);
-    gather(lengths, rows, 0, count, lengths, 0);
+    lists.copyLengths(rows, from, to, lengths, start);
+    int total = layOut(start, elements.size());
+    elements.append(lists.elements, lists.elementsOf(Arrays.copyOfRange(rows, from, to)), 0, total);
   }
 
   @Override
   long valueBytes() {
-    return 2L * starts.length * Integer.BYTES + elements.retainedBytes();
+    return super.valueBytes() + elements.retainedBytes();
   }
 }

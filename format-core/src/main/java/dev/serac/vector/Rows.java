@@ -28,16 +28,4 @@ public final class Rows {
     }
     return Arrays.copyOf(present, count);
   }
-
-  /** The elements of some lists, none of them null. */
-  public static int[] elementsOf(ListColumn lists, int[] rows) {
-    int[] elements = new int[Arrays.stream(rows).map(row -> lists.lengths()[row]).sum()];
-    int count = 0;
-    for (int row : rows) {
-      for (int i = 0; i < lists.lengths()[row]; i++) {
-        elements[count++] = lists.starts()[row] + i;
-      }
-    }
-    return elements;
-  }
 }

@@ -21,6 +21,11 @@ public final class StructColumn extends Column {
     return children.get(index);
   }
 
+  /** These rows as a batch, which shares their values. */
+  public Batch asBatch() {
+    return new Batch(size(), children);
+  }
+
   /** Adds a row whose fields the caller appends to the children. */
   public void appendPresent() {
     addRow();

@@ -106,6 +106,34 @@ class OrcReaderTest {
         .allMatch(row -> row.get(0).equals(row.get(1)));
   }
 
+  @Test
+  void bloomFiltersSkipRowGroupsThatBoundsLetBy() {
+    Schema schema =
+        Schema.of(
+            Field.optional(1, "id", Primitive.INT), Field.optional(2, "name", Primitive.STRING));
+    List<List<Object>> rows =
+        IntStream.range(0, 30_000)
+            .map(i -> i % 10_000 * 3 + i / 10_000 - 100)
+            .mapToObj(id -> Arrays.<Object>asList(id == 0 ? null : id, Bytes.utf8("naïve " + id)))
+            .toList();
+    write(
+        schema,
+        Map.of("write.orc.bloom.filter.columns", "id,name", "write.orc.bloom.filter.fpp", "0.0001"),
+        List.of(rows));
+    Schema promoted = Schema.of(schema.columns().get(0).withType(Primitive.LONG));
+
+    assertThat(read(ReadRequest.of(schema.struct(), Term.of(schema, "name").equal("naïve 500"))))
+        .hasSize(10_000)
+        .contains(List.of(500, Bytes.utf8("naïve 500")));
+    assertThat(
+            read(ReadRequest.of(promoted.struct(), Term.of(promoted, "id").in(List.of(-2, 500)))))
+        .hasSize(20_000)
+        .contains(List.of(-2L), List.of(500L));
+    Term id = Term.of(schema, "id");
+    assertThat(read(ReadRequest.of(schema.struct(), Filter.or(id.equal(500), id.isNull()))))
+        .contains(Arrays.asList(null, Bytes.utf8("naïve 0")));
+  }
+
   private static List<Object> variedRow(int i) {
     return Arrays.asList(
         (long) i,

@@ -11,6 +11,9 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.List;
+import org.apache.iceberg.transforms.Transforms;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 
 class TransformTest {
@@ -71,5 +74,13 @@ class TransformTest {
     assertThat(unknown).hasToString("zOrder[2]");
     assertThatThrownBy(() -> unknown.applyToValue(Primitive.INT, 1))
         .hasMessageContaining("zOrder[2]");
+  }
+
+  @Test
+  void textOutsideTheBasicPlaneIsHashedAsUtf8() {
+    for (String text : List.of("😀", "a💰b", "é😀😀")) {
+      assertThat(new Bucket(1000).applyToValue(Primitive.STRING, text))
+          .isEqualTo(Transforms.<String>bucket(1000).bind(Types.StringType.get()).apply(text));
+    }
   }
 }

@@ -7,11 +7,11 @@ import dev.serac.scan.change.FileChange;
 import dev.serac.schema.Field;
 import dev.serac.schema.ReservedFields;
 import dev.serac.storage.Workers;
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -79,7 +79,7 @@ public record Carryovers(TableRead read, boolean net, int parallelism) {
     double rows = parts.stream().mapToDouble(Carryovers::estimateRows).sum();
     int buckets = (int) Math.max(parallelism, Math.ceil(rows / ROWS_PER_BUCKET));
     // No data can be made to collide under a seed that it cannot know.
-    long seed = ThreadLocalRandom.current().nextLong();
+    long seed = new SecureRandom().nextLong();
     TableRead columns = read;
     boolean acrossCommits = net;
     Map<Integer, Positions> survivors = new HashMap<>();

@@ -47,7 +47,7 @@ final class Fingerprints {
   }
 
   private void addColumn(Column column, Type type, int size) {
-    if (column instanceof LongColumn longs && !column.mayHaveNulls()) {
+    if (column instanceof LongColumn longs && !column.mayHaveNulls() && !type.isFloatingPoint()) {
       long[] values = longs.values();
       for (int row = 0; row < size; row++) {
         add(row, values[row]);
@@ -63,10 +63,8 @@ final class Fingerprints {
     if (column.isNull(index)) {
       // No value can be chosen to imitate the seed.
       add(row, seed);
-    } else if (column instanceof LongColumn longs) {
-      add(row, longs.values()[index]);
-    } else if (column instanceof IntColumn ints) {
-      add(row, ints.values()[index]);
+    } else if (column instanceof LongColumn || column instanceof IntColumn) {
+      add(row, canonical(type, column.number(index)));
     } else if (column instanceof BytesColumn bytes) {
       addBytes(row, bytes, index, type instanceof DecimalType);
     } else if (column instanceof ListColumn list) {
@@ -75,6 +73,15 @@ final class Fingerprints {
       add(row, 0);
       addParts(row, (StructColumn) column, ColumnValues.parts(type), index);
     }
+  }
+
+  /** Some writers turn every NaN into the same one when they copy it. The zeros stay apart. */
+  private static long canonical(Type type, long bits) {
+    return switch (type.kind()) {
+      case FLOAT -> Float.floatToIntBits(Float.intBitsToFloat((int) bits));
+      case DOUBLE -> Double.doubleToLongBits(Double.longBitsToDouble(bits));
+      default -> bits;
+    };
   }
 
   private void addList(int row, ListColumn list, Type type, int index) {

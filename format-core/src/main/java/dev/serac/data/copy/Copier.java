@@ -9,7 +9,6 @@ import dev.serac.error.SeracException;
 import dev.serac.filter.Filter;
 import dev.serac.filter.RowFilter;
 import dev.serac.filter.Truth;
-import dev.serac.format.BatchReader;
 import dev.serac.format.ReadCounters;
 import dev.serac.manifest.ContentFile;
 import dev.serac.metadata.TableMetadata;
@@ -22,12 +21,12 @@ import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
 import dev.serac.vector.Batch;
 import dev.serac.vector.LongColumn;
-import dev.serac.vector.Rows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * Copies the live rows of data files into new ones, in their order and with their lineage. It
@@ -69,15 +68,11 @@ public record Copier(TableRead read, WriteSpec write) implements Serializable {
     try (DataWriter writer = DataWriter.fanOut(spec, WriteBudget.of(spec))) {
       for (Source source : sources) {
         Partition partition = source.split().file().partition();
-        try (BatchReader batches = read.openWithout(source.split(), source.dead(), counters)) {
-          for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-            if (partition.specId() == spec.spec().id()) {
-              writer.write(partition, batch);
-            } else {
-              writer.write(batch);
-            }
-          }
-        }
+        Consumer<Batch> sink =
+            partition.specId() == spec.spec().id()
+                ? batch -> writer.write(partition, batch)
+                : writer::write;
+        read.openWithout(source.split(), source.dead(), counters).drain(sink);
       }
       return new Result(writer.finish(), counters.get(ReadCounters.Counter.ROWS_DELETED));
     }
@@ -90,16 +85,14 @@ public record Copier(TableRead read, WriteSpec write) implements Serializable {
     Schema columns = Schema.of(new StructType(fields));
     RowFilter matcher = RowFilter.of(unwanted);
     Positions dead = Positions.of();
-    try (BatchReader batches =
-        read.withProjection(columns.struct()).open(split, new ReadCounters())) {
-      for (Batch next = batches.next(); next != null; next = batches.next()) {
-        Batch batch = next;
-        int[] rows = Rows.range(0, batch.size());
-        int count = matcher.select(id -> batch.column(columns, id), rows, rows.length);
-        long[] positions = ((LongColumn) batch.column(0)).values();
-        Arrays.stream(rows, 0, count).forEach(row -> dead.add(positions[row]));
-      }
-    }
+    read.withProjection(columns.struct())
+        .open(split, new ReadCounters())
+        .drain(
+            batch -> {
+              Batch matching = matcher.retain(batch, columns);
+              Arrays.stream(((LongColumn) matching.column(0)).values(), 0, matching.size())
+                  .forEach(dead::add);
+            });
     return copy(List.of(new Source(split, dead)));
   }
 

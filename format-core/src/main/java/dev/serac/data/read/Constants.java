@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class Constants {
   private Constants() {}
 
-  /** Identity partition values, and the metadata columns that describe the file. */
+  /**
+   * Identity partition values, the metadata columns that describe the file, and those whose value
+   * the projection gives as a default.
+   */
   static Map<Integer, @Nullable Object> of(
       ContentFile file, PartitionSpec spec, StructType projection, Filter filter) {
     Map<Integer, @Nullable Object> constants = new HashMap<>();
@@ -44,6 +47,8 @@ final class Constants {
         List<@Nullable Object> tuple = new ArrayList<>();
         field.type().children().forEach(part -> tuple.add(byPartitionField.get(part.id())));
         constants.put(field.id(), tuple);
+      } else if (ReservedFields.isReserved(field.id()) && field.initialDefault() != null) {
+        constants.put(field.id(), field.initialDefault());
       } else {
         demote(constants, field);
       }

@@ -2,6 +2,7 @@ package dev.serac.data.read;
 
 import dev.serac.avro.AvroReader;
 import dev.serac.error.SeracException;
+import dev.serac.format.BatchChecker;
 import dev.serac.format.BatchReader;
 import dev.serac.format.ReadRequest;
 import dev.serac.manifest.ContentFile;
@@ -17,13 +18,20 @@ public final class FileReaders {
   public static BatchReader open(Storage storage, ContentFile file, ReadRequest request) {
     return switch (file.format()) {
       case PARQUET -> ParquetReader.open(input(storage, file), request);
-      case ORC -> OrcReader.open(input(storage, file), request);
-      case AVRO -> AvroReader.open(completeAvro(input(storage, file), file), request);
+      case ORC -> checked(OrcReader.open(input(storage, file), request), file, request);
+      case AVRO ->
+          checked(
+              AvroReader.open(completeAvro(input(storage, file), file), request), file, request);
       case PUFFIN ->
           throw SeracException.corrupt(
               "The table lists %s as a file of rows in %s format. Roll it back to a version that does not.",
               file.path(), file.format());
     };
+  }
+
+  /** An imported file may hold nulls that the table forbids. Parquet's reader checks by itself. */
+  private static BatchReader checked(BatchReader reader, ContentFile file, ReadRequest request) {
+    return BatchChecker.checked(reader, request.projection(), file.path());
   }
 
   /** Avro has no footer, so only its entry can tell that a file was cut between two blocks. */

@@ -14,9 +14,9 @@ record Buckets(Ordering ordering, RowKeys cuts, int firstTask, int perTask)
   int[] of(RowKeys keys) {
     int[] buckets = new int[keys.size()];
     for (int row = 0; row < buckets.length; row++) {
-      int first = cuts.countBelow(keys, row, false);
-      boolean common = first + 1 < cuts.size() && cuts.compare(first + 1, keys, row) == 0;
-      buckets[row] = common ? first + row % (cuts.countBelow(keys, row, true) - first + 1) : first;
+      int first = cuts.countBelow(keys, row);
+      int equal = cuts.countEqual(keys, row, first);
+      buckets[row] = equal > 1 ? first + row % (equal + 1) : first;
     }
     return buckets;
   }

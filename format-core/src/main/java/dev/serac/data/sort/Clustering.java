@@ -47,7 +47,7 @@ public record Clustering(List<SortOrder.Key> keys, List<SortOrder.Key> curve)
     return Stream.concat(keys.stream(), curve.stream());
   }
 
-  Set<Integer> fieldIds() {
+  public Set<Integer> fieldIds() {
     return all().map(SortOrder.Key::sourceId).collect(Collectors.toSet());
   }
 }

@@ -6,7 +6,7 @@ import dev.serac.schema.Type;
 import dev.serac.vector.Batch;
 import dev.serac.vector.Column;
 import java.io.Serializable;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -32,31 +32,37 @@ record Ordering(List<SortOrder.Key> keys, List<SortOrder.Key> curve, List<RowKey
   }
 
   RowKeys keysOf(Batch batch, Schema schema) {
-    List<Type> types = new ArrayList<>();
-    List<Column> columns = new ArrayList<>();
-    for (SortOrder.Key key : keys) {
-      Type source = schema.require(key.sourceId()).field().type();
-      types.add(key.transform().resultType(source));
-      columns.add(key.transform().apply(source, batch.column(schema, key.sourceId())));
-    }
-    List<RowKeys> coordinates = curve.stream().map(key -> by(key).keysOf(batch, schema)).toList();
-    int[] point = new int[curve.size()];
-    KeyBuilder builder = new KeyBuilder(batch.size());
-    for (int row = 0; row < batch.size(); row++) {
-      for (int i = 0; i < keys.size(); i++) {
-        builder.append(keys.get(i), types.get(i), columns.get(i), row);
+    int size = batch.size();
+    KeyBuilder.Part[] parts =
+        keys.stream().map(key -> partOf(key, batch, schema)).toArray(KeyBuilder.Part[]::new);
+    int[][] coordinates = new int[curve.size()][];
+    Arrays.setAll(coordinates, i -> ranksOf(by(curve.get(i)).keysOf(batch, schema), ranks.get(i)));
+    KeyBuilder builder = new KeyBuilder(size);
+    for (int row = 0; row < size; row++) {
+      for (KeyBuilder.Part part : parts) {
+        builder.append(part, row);
       }
-      for (int i = 0; i < point.length; i++) {
-        // A common value takes the middle of the ranks that it spans.
-        RowKeys cuts = ranks.get(i);
-        point[i] =
-            (cuts.countBelow(coordinates.get(i), row, false)
-                    + cuts.countBelow(coordinates.get(i), row, true))
-                / 2;
+      if (coordinates.length > 0) {
+        builder.appendInterleaved(coordinates, row, RANK_BITS);
       }
-      builder.appendInterleaved(point, RANK_BITS);
       builder.endRow();
     }
     return builder.build();
+  }
+
+  private static KeyBuilder.Part partOf(SortOrder.Key key, Batch batch, Schema schema) {
+    Type source = schema.require(key.sourceId()).field().type();
+    Column values = key.transform().apply(source, batch.column(schema, key.sourceId()));
+    return new KeyBuilder.Part(key, key.transform().resultType(source), values);
+  }
+
+  /** A common value takes the middle of the ranks that it spans. */
+  private static int[] ranksOf(RowKeys values, RowKeys quantiles) {
+    int[] ranks = new int[values.size()];
+    for (int row = 0; row < ranks.length; row++) {
+      int below = quantiles.countBelow(values, row);
+      ranks[row] = below + quantiles.countEqual(values, row, below) / 2;
+    }
+    return ranks;
   }
 }

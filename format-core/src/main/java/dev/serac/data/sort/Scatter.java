@@ -10,9 +10,9 @@ import dev.serac.storage.Workers.Piece;
 import dev.serac.vector.Batch;
 import dev.serac.vector.Column;
 import dev.serac.vector.ColumnCodec;
-import dev.serac.vector.Rows;
 import dev.serac.vector.StructColumn;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -43,14 +43,14 @@ final class Scatter {
   private Batch nextShare() {
     StructColumn share = (StructColumn) Column.empty(schema.struct());
     if (exhausted) {
-      return new Batch(0, share.children());
+      return share.asBatch();
     }
     try {
       while (!exhausted && share.retainedBytes() < SHARE_BYTES) {
         exhausted = true;
         Batch batch = reader.next();
         if (batch != null) {
-          share.append(batch.asStruct(), Rows.range(0, batch.size()), 0, batch.size());
+          share.appendAll(batch.asStruct());
           exhausted = false;
         }
       }
@@ -59,19 +59,18 @@ final class Scatter {
         reader.close();
       }
     }
-    return new Batch(share.size(), share.children());
+    return share.asBatch();
   }
 
   private List<Piece> deal(Batch share) {
     Grouping grouping =
         Grouping.of(buckets.of(buckets.ordering().keysOf(share, schema)), share.size());
-    Column slice = Column.empty(schema.struct());
+    Column all = share.asStruct();
     List<Piece> pieces = new ArrayList<>();
     grouping.forEach(
         (bucket, from, to) -> {
-          slice.clear();
-          slice.append(share.asStruct(), grouping.rows(), from, to);
-          pieces.add(new Piece(buckets.taskOf(bucket), bucket, ColumnCodec.toBytes(slice)));
+          byte[] content = ColumnCodec.toBytes(all, Arrays.copyOfRange(grouping.rows(), from, to));
+          pieces.add(new Piece(buckets.taskOf(bucket), bucket, content));
         });
     return pieces;
   }

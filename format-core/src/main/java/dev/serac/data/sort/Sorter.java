@@ -15,7 +15,6 @@ import dev.serac.storage.Workers.Step;
 import dev.serac.vector.Batch;
 import dev.serac.vector.Column;
 import dev.serac.vector.ColumnCodec;
-import dev.serac.vector.Rows;
 import dev.serac.vector.StructColumn;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -33,7 +32,12 @@ import java.util.stream.Collectors;
  * enough to sort in memory, and each task writes a run of adjacent buckets.
  */
 public record Sorter(Copier copier) implements Serializable {
-  private static final long BUCKET_BYTES = 32 << 20;
+  /** Small buckets sort within the processor's cache, but very many make for tiny pieces. */
+  private static final long MIN_BUCKET_BYTES = 2 << 20;
+
+  private static final long MAX_BUCKET_BYTES = 32 << 20;
+  private static final int WANTED_BUCKETS = 128;
+
   private static final int MIN_SAMPLES = 2_000;
   private static final int MAX_SAMPLES = 2_000_000;
   private static final int BYTES_PER_SAMPLE = 100_000;
@@ -133,17 +137,21 @@ public record Sorter(Copier copier) implements Serializable {
         return 0;
       }
       Column plain = Column.empty(copier.read().projection());
-      plain.append(batch.asStruct(), Rows.range(0, batch.size()), 0, batch.size());
+      plain.appendAll(batch.asStruct());
       return 1 + plain.retainedBytes() / batch.size();
     }
   }
 
   private Buckets buckets(Group group, List<Sample> samples, int firstTask) {
     Schema keys = keyColumns(group);
-    Batch sample = concat(keys, samples.stream().map(Sample::keys).toList());
+    StructColumn sampled = (StructColumn) Column.empty(keys.struct());
+    samples.forEach(each -> ColumnCodec.append(each.keys(), sampled));
+    Batch sample = sampled.asBatch();
     Ordering ordering = Ordering.of(group.clustering(), sample, keys);
     long bytes = samples.stream().mapToLong(Sample::memoryBytes).sum();
-    int perTask = Math.toIntExact(1 + bytes / group.fileCount() / BUCKET_BYTES);
+    long bucketBytes =
+        Math.min(MAX_BUCKET_BYTES, Math.max(MIN_BUCKET_BYTES, bytes / WANTED_BUCKETS));
+    int perTask = Math.toIntExact(1 + bytes / group.fileCount() / bucketBytes);
     RowKeys cuts = ordering.keysOf(sample, keys).quantiles(perTask * group.fileCount());
     return new Buckets(ordering, cuts, firstTask, perTask);
   }
@@ -151,41 +159,25 @@ public record Sorter(Copier copier) implements Serializable {
   private Written write(Iterator<Piece> pieces, IntFunction<Ordering> orderings) {
     Piece piece = pieces.next();
     int task = piece.task();
+    Schema schema = copier.write().schema();
+    StructColumn bucket = (StructColumn) Column.empty(schema.struct());
+    StructColumn slice = (StructColumn) Column.empty(schema.struct());
     try (DataWriter writer = DataWriter.clustered(copier.write(), WriteBudget.of(copier.write()))) {
       while (piece != null) {
-        List<byte[]> bucket = new ArrayList<>();
+        bucket.clear();
         for (int rank = piece.rank(); piece != null && piece.rank() == rank; ) {
-          bucket.add(piece.content());
+          ColumnCodec.append(piece.content(), bucket);
           piece = pieces.hasNext() ? pieces.next() : null;
         }
-        writeSorted(concat(copier.write().schema(), bucket), orderings.apply(task), writer);
+        int[] order = orderings.apply(task).keysOf(bucket.asBatch(), schema).sortedRows();
+        for (int from = 0; from < order.length; from += slice.size()) {
+          slice.clear();
+          slice.append(
+              bucket, order, from, Math.min(order.length, from + ReadRequest.DEFAULT_BATCH_SIZE));
+          writer.write(slice.asBatch());
+        }
       }
       return new Written(task, writer.finish());
     }
-  }
-
-  private void writeSorted(Batch bucket, Ordering ordering, DataWriter writer) {
-    Schema schema = copier.write().schema();
-    int[] order = ordering.keysOf(bucket, schema).sortedRows();
-    StructColumn slice = (StructColumn) Column.empty(schema.struct());
-    for (int from = 0; from < order.length; from += slice.size()) {
-      slice.clear();
-      slice.append(
-          bucket.asStruct(),
-          order,
-          from,
-          Math.min(order.length, from + ReadRequest.DEFAULT_BATCH_SIZE));
-      writer.write(new Batch(slice.size(), slice.children()));
-    }
-  }
-
-  private static Batch concat(Schema schema, List<byte[]> parts) {
-    StructColumn all = (StructColumn) Column.empty(schema.struct());
-    Column part = Column.empty(schema.struct());
-    for (byte[] bytes : parts) {
-      ColumnCodec.fromBytes(bytes, part);
-      all.append(part, Rows.range(0, part.size()), 0, part.size());
-    }
-    return new Batch(all.size(), all.children());
   }
 }

@@ -44,7 +44,8 @@ final class SpillFile implements AutoCloseable {
   /** Replaces a column's content. */
   void read(long offset, Column column) {
     int size = ByteBuffer.wrap(load(offset, Integer.BYTES)).getInt();
-    ColumnCodec.fromBytes(load(offset + Integer.BYTES, size), column);
+    column.clear();
+    ColumnCodec.append(load(offset + Integer.BYTES, size), column);
   }
 
   @Override

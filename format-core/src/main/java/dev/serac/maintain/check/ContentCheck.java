@@ -5,7 +5,6 @@ import dev.serac.data.read.FileReaders;
 import dev.serac.data.read.TableRead;
 import dev.serac.error.SeracException;
 import dev.serac.filter.Truth;
-import dev.serac.format.BatchReader;
 import dev.serac.format.ColumnMetrics;
 import dev.serac.format.MetricsCollector;
 import dev.serac.format.MetricsModes;
@@ -35,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one file in full, and compares it with its entry. */
@@ -70,18 +70,12 @@ record ContentCheck(TableRead table) implements Serializable {
         file.equalityIds().isEmpty()
             ? DeleteLoader.POSITION_DELETE
             : table.allFields().select(Set.copyOf(file.equalityIds()));
-    long rows = 0;
-    try (BatchReader reader = FileReaders.open(table.storage(), file, ReadRequest.of(columns))) {
-      for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-        rows += batch.size();
-      }
-    }
-    return rows;
+    return FileReaders.open(table.storage(), file, ReadRequest.of(columns)).drain(batch -> {});
   }
 
   private long checkData(ManifestEntry entry, Set<Finding> findings) {
     ContentFile file = entry.file();
-    StructType type = table.allFields().struct();
+    StructType type = storedType(file);
     // Without its spec, the reader gives stored values and not the partition's.
     int specId = file.partition().specId();
     Map<Integer, PartitionSpec> noFields = Map.of(specId, new PartitionSpec(specId, List.of()));
@@ -95,15 +89,13 @@ record ContentCheck(TableRead table) implements Serializable {
             Truth.TRUE,
             table.batchSize());
     MetricsCollector collector = new MetricsCollector(type, MetricsModes.FULL);
-    long rows = 0;
-    try (BatchReader reader =
-        read.open(Split.whole(new ScanFile(entry, List.of(), true)), new ReadCounters())) {
-      for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-        rows += batch.size();
-        collector.add(batch);
-        checkPartition(file, batch, findings);
-      }
-    }
+    long rows =
+        read.open(Split.whole(new ScanFile(entry, List.of(), true)), new ReadCounters())
+            .drain(
+                batch -> {
+                  collector.add(batch);
+                  checkPartition(file, batch, findings);
+                });
     collector
         .finish(Map.of())
         .forEach(
@@ -120,6 +112,23 @@ record ContentCheck(TableRead table) implements Serializable {
               }
             });
     return rows;
+  }
+
+  /** An imported file may leave even a required column to its partition. */
+  private StructType storedType(ContentFile file) {
+    Set<Integer> sources =
+        partitionFields(file).stream()
+            .filter(field -> field.transform() == Plain.IDENTITY)
+            .map(PartitionField::sourceId)
+            .collect(Collectors.toSet());
+    return new StructType(
+        table.allFields().columns().stream()
+            .map(field -> sources.contains(field.id()) ? field.withRequired(false) : field)
+            .toList());
+  }
+
+  private List<PartitionField> partitionFields(ContentFile file) {
+    return Objects.requireNonNull(table.specs().get(file.partition().specId())).fields();
   }
 
   /** Writers differ in how they count the rows in which a parent struct is null. */
@@ -150,8 +159,7 @@ record ContentCheck(TableRead table) implements Serializable {
   }
 
   private void checkPartition(ContentFile file, Batch batch, Set<Finding> findings) {
-    List<PartitionField> fields =
-        Objects.requireNonNull(table.specs().get(file.partition().specId())).fields();
+    List<PartitionField> fields = partitionFields(file);
     for (int i = 0; i < fields.size(); i++) {
       PartitionField field = fields.get(i);
       FieldPath source = table.allFields().find(field.sourceId()).orElse(null);

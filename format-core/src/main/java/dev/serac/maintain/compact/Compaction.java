@@ -112,18 +112,15 @@ public record Compaction(
   }
 
   private List<List<ScanFile>> choose(Snapshot read, WriteSpec write, CompactionOptions limits) {
-    Scan scan = Scan.of(table.metadata(), table.storage(), read).filter(filter);
-    KeyRanges ranges = null;
-    if (clustering != null && !clustering.keys().isEmpty()) {
-      int fieldId = clustering.keys().get(0).sourceId();
-      scan = scan.withStatistics(Set.of(fieldId));
-      ranges =
-          new KeyRanges(
-              clustering.keys().get(0),
-              write.schema().require(fieldId).field().type(),
-              write.metricsModes().forField(fieldId));
-    }
-    return new FileChooser(limits, write.spec().id(), ranges).groups(scan.plan(workers).files());
+    Clustering order = clustering == null ? Clustering.sortedBy(List.of()) : clustering;
+    Overlaps firstKey = order.keys().isEmpty() ? null : Overlaps.of(order.keys().get(0), write);
+    List<Overlaps> curve = order.curve().stream().map(key -> Overlaps.of(key, write)).toList();
+    Scan scan =
+        Scan.of(table.metadata(), table.storage(), read)
+            .filter(filter)
+            .withStatistics(order.fieldIds());
+    return new FileChooser(limits, write.spec().id(), firstKey, curve)
+        .groups(scan.plan(workers).files());
   }
 
   private static List<List<ScanFile>> within(long maxBytes, List<List<ScanFile>> groups) {

@@ -1,6 +1,7 @@
 package dev.serac.maintain.compact;
 
 import dev.serac.error.SeracException;
+import dev.serac.scan.Shares;
 import dev.serac.settings.Settings;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -152,11 +153,6 @@ final class CompactionOptions {
         room -= group.size();
       }
     }
-    List<List<List<T>>> rounds = new ArrayList<>();
-    int perRound = (kept.size() - 1) / maxCommits + 1;
-    for (int from = 0; from < kept.size(); from += perRound) {
-      rounds.add(kept.subList(from, Math.min(kept.size(), from + perRound)));
-    }
-    return rounds;
+    return Shares.deal(kept, group -> 1, (kept.size() - 1) / maxCommits + 1);
   }
 }

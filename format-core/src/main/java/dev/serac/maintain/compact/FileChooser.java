@@ -16,15 +16,21 @@ final class FileChooser {
 
   private final CompactionOptions options;
   private final int outputSpecId;
-  private final @Nullable KeyRanges ranges;
+  private final @Nullable Overlaps firstKey;
+  private final List<Overlaps> curve;
   private final int maxDeleteFiles;
   private final double maxDeleteRatio;
 
-  /** With {@code ranges}, files are also chosen for overlapping. */
-  FileChooser(CompactionOptions options, int outputSpecId, @Nullable KeyRanges ranges) {
+  /** Files are also chosen for overlapping in a first sort key, or else in the keys of a curve. */
+  FileChooser(
+      CompactionOptions options,
+      int outputSpecId,
+      @Nullable Overlaps firstKey,
+      List<Overlaps> curve) {
     this.options = options;
     this.outputSpecId = outputSpecId;
-    this.ranges = ranges;
+    this.firstKey = firstKey;
+    this.curve = curve;
     maxDeleteFiles = options.settings.intAtLeast(0, DELETE_FILES, Integer.MAX_VALUE);
     maxDeleteRatio = options.settings.positive(DELETE_RATIO, 1, 0.3);
   }
@@ -48,10 +54,13 @@ final class FileChooser {
     List<List<ScanFile>> groups = new ArrayList<>();
     byPartition.forEach(
         (partition, members) -> {
-          if (ranges == null || options.rewriteAll || partition.equals(elsewhere)) {
-            add(members.stream().filter(this::isCandidate).toList(), false, groups);
+          boolean bySize = options.rewriteAll || partition.equals(elsewhere);
+          if (!bySize && firstKey != null) {
+            addByOverlap(firstKey, members, groups);
+          } else if (!bySize && !curve.isEmpty()) {
+            addByDepth(members, groups);
           } else {
-            addByOverlap(ranges, members, groups);
+            addCandidates(members, groups);
           }
         });
     return groups;
@@ -67,7 +76,7 @@ final class FileChooser {
    * Takes runs of neighbours in key order. A run's new files then stay within its range, and
    * overlap none that are left alone.
    */
-  private void addByOverlap(KeyRanges keys, List<ScanFile> files, List<List<ScanFile>> groups) {
+  private void addByOverlap(Overlaps keys, List<ScanFile> files, List<List<ScanFile>> groups) {
     List<ScanFile> run = new ArrayList<>();
     boolean overlaps = false;
     for (List<ScanFile> cluster : keys.clusters(files)) {
@@ -81,10 +90,37 @@ final class FileChooser {
       }
     }
     add(run, overlaps, groups);
-    add(
-        files.stream().filter(file -> !keys.isKnown(file) && isCandidate(file)).toList(),
-        false,
-        groups);
+    addCandidates(files.stream().filter(file -> !keys.isKnown(file)).toList(), groups);
+  }
+
+  private void addByDepth(List<ScanFile> files, List<List<ScanFile>> groups) {
+    List<ScanFile> rest = new ArrayList<>();
+    for (List<ScanFile> group : options.groups(files, FileChooser::length)) {
+      // A few small files are no reason to rewrite all the large ones.
+      if (isOffTheCurve(group.stream().filter(file -> !isCandidate(file)).toList())) {
+        groups.add(group);
+      } else {
+        rest.addAll(group);
+      }
+    }
+    addCandidates(rest, groups);
+  }
+
+  /**
+   * Files along a curve overlap too, but the bounds of only one of them can hold a given point for
+   * each time that the curve halves the space. A deeper pile cannot be in that order.
+   */
+  private boolean isOffTheCurve(List<ScanFile> files) {
+    List<ScanFile> pile = files;
+    for (Overlaps key : curve) {
+      pile = key.deepest(pile);
+    }
+    int halvings = Integer.SIZE - Integer.numberOfLeadingZeros(files.size());
+    return pile.size() > halvings + 1;
+  }
+
+  private void addCandidates(List<ScanFile> files, List<List<ScanFile>> groups) {
+    add(files.stream().filter(this::isCandidate).toList(), false, groups);
   }
 
   private void add(List<ScanFile> files, boolean overlap, List<List<ScanFile>> groups) {

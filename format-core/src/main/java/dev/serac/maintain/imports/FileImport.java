@@ -9,7 +9,10 @@ import dev.serac.maintain.Place;
 import dev.serac.manifest.ContentFile;
 import dev.serac.metadata.Changes;
 import dev.serac.metadata.TableMetadata;
+import dev.serac.partition.PartitionField;
+import dev.serac.partition.Plain;
 import dev.serac.scan.Scan;
+import dev.serac.scan.Shares;
 import dev.serac.schema.NameMapping;
 import dev.serac.schema.SchemaJson;
 import dev.serac.storage.Workers;
@@ -66,6 +69,10 @@ public record FileImport(Table table, LongFunction<Workers> workers, boolean ski
             metadata.schema(),
             mapping,
             MetricsModes.of(metadata.settings(), metadata.schema(), metadata.sortOrder()),
+            metadata.spec().fields().stream()
+                .filter(field -> field.transform() == Plain.IDENTITY)
+                .map(PartitionField::sourceId)
+                .collect(Collectors.toSet()),
             skipMissing);
     List<ContentFile> added = new ArrayList<>();
     for (Inspector.Findings findings :
@@ -85,10 +92,6 @@ public record FileImport(Table table, LongFunction<Workers> workers, boolean ski
 
   private static List<List<ForeignFile>> divide(List<ForeignFile> files, int steps) {
     int size = steps == 0 ? FILES_PER_STEP : (files.size() - 1) / steps + 1;
-    List<List<ForeignFile>> pieces = new ArrayList<>();
-    for (int start = 0; start < files.size(); start += size) {
-      pieces.add(List.copyOf(files.subList(start, Math.min(files.size(), start + size))));
-    }
-    return pieces;
+    return Shares.deal(files, file -> 1, size);
   }
 }

@@ -2,26 +2,42 @@ package dev.serac.maintain.imports;
 
 import dev.serac.avro.AvroReader;
 import dev.serac.error.SeracException;
+import dev.serac.format.AbsentFields;
 import dev.serac.format.ColumnMetrics;
 import dev.serac.format.FileMetrics;
 import dev.serac.format.MetricsModes;
 import dev.serac.manifest.ContentFile;
 import dev.serac.orc.OrcMetrics;
 import dev.serac.parquet.read.FileSummary;
+import dev.serac.schema.Field;
 import dev.serac.schema.FieldPath;
 import dev.serac.schema.NameMapping;
 import dev.serac.schema.Schema;
+import dev.serac.schema.StructType;
+import dev.serac.schema.Type;
 import dev.serac.storage.InputFile;
 import dev.serac.storage.Storage;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Reads what a manifest needs from the footers of foreign files, and checks that they fit. */
+/**
+ * Reads what a manifest needs from the footers of foreign files, and checks that they fit.
+ *
+ * @param partitionColumns the ids of the fields that a file may leave to its partition
+ */
 record Inspector(
-    Storage storage, Schema schema, NameMapping mapping, MetricsModes modes, boolean skipMissing)
+    Storage storage,
+    Schema schema,
+    NameMapping mapping,
+    MetricsModes modes,
+    Set<Integer> partitionColumns,
+    boolean skipMissing)
     implements Serializable {
 
   /** Some files' entries, and each distinct set of column names among them. */
@@ -64,8 +80,28 @@ record Inspector(
   private NameMapping fit(NameMapping columns, Set<NameMapping> seen) {
     NameMapping fitted = Spellings.adopt(mapping, columns);
     Spellings.check(fitted, columns, schema.struct());
+    checkPresent(schema.struct(), fitted, columns);
     seen.add(columns);
     return fitted;
+  }
+
+  private void checkPresent(Type struct, NameMapping fitted, NameMapping columns) {
+    Map<@Nullable Integer, String> names = new HashMap<>();
+    columns
+        .entries()
+        .forEach(column -> names.put(fitted.idOf(column.names().get(0)), column.names().get(0)));
+    for (Field field : struct.children()) {
+      String name = names.get(field.id());
+      if (name == null
+          && field.required()
+          && field.initialDefault() == null
+          && !partitionColumns.contains(field.id())) {
+        throw AbsentFields.lacksRequired(field);
+      }
+      if (name != null && field.type() instanceof StructType) {
+        checkPresent(field.type(), fitted.under(name), columns.under(name));
+      }
+    }
   }
 
   private void checkRequired(FileMetrics metrics) {

@@ -33,7 +33,7 @@ record DeletePaths(Storage storage, Settings settings, Relocation relocation)
   /**
    * What changes in the entries of a rewritten file: its metrics, and each blob by its old offset.
    */
-  record Rewritten(FileMetrics metrics, Map<Long, Blob> blobs) implements Serializable {
+  record NewFile(FileMetrics metrics, Map<Long, Blob> blobs) implements Serializable {
     ContentFile applyTo(ContentFile file) {
       Blob blob = file.blob();
       if (blob == null) {
@@ -49,18 +49,17 @@ record DeletePaths(Storage storage, Settings settings, Relocation relocation)
   }
 
   /** Without {@code stage}, only works out what an earlier run made of the file. */
-  Rewritten rewrite(ManifestEntry entry, boolean stage) {
+  NewFile rewrite(ManifestEntry entry, boolean stage) {
     ContentFile file = entry.file();
     MemoryOutput output = new MemoryOutput(relocation.staged(file.path()));
-    Rewritten rewritten =
-        file.isDeletionVector() ? vectors(file, output) : positions(entry, output);
+    NewFile rewritten = file.isDeletionVector() ? vectors(file, output) : positions(entry, output);
     if (stage) {
       storage.overwrite(output.path(), output.toArray());
     }
     return rewritten;
   }
 
-  private Rewritten positions(ManifestEntry entry, OutputFile output) {
+  private NewFile positions(ManifestEntry entry, OutputFile output) {
     Map<Bytes, Positions> sorted = new TreeMap<>();
     DeleteLoader.positionsByFile(storage, entry)
         .forEach(
@@ -74,11 +73,11 @@ record DeletePaths(Storage storage, Settings settings, Relocation relocation)
             settings,
             MetricsModes.FULL)) {
       sorted.forEach((path, positions) -> DeleteWriter.writePositions(path, positions, writer));
-      return new Rewritten(writer.finish(), Map.of());
+      return new NewFile(writer.finish(), Map.of());
     }
   }
 
-  private Rewritten vectors(ContentFile file, OutputFile output) {
+  private NewFile vectors(ContentFile file, OutputFile output) {
     Map<Long, Blob> blobs = new HashMap<>();
     try (InputFile input = storage.open(file.path(), file.sizeInBytes());
         PuffinWriter writer = new PuffinWriter(output)) {
@@ -95,7 +94,7 @@ record DeletePaths(Storage storage, Settings settings, Relocation relocation)
                 PuffinReader.content(input, old));
         blobs.put(old.offset(), new Blob(blob.offset(), blob.length()));
       }
-      return new Rewritten(FileMetrics.of(0, writer.finish().file()), blobs);
+      return new NewFile(FileMetrics.of(0, writer.finish().file()), blobs);
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.serac.maintain.paths;
 
-import dev.serac.maintain.paths.DeletePaths.Rewritten;
+import dev.serac.maintain.paths.DeletePaths.NewFile;
 import dev.serac.manifest.ContentFile;
 import dev.serac.manifest.ContentFile.Content;
 import dev.serac.manifest.ManifestCopy;
@@ -23,7 +23,7 @@ record ManifestPaths(
     Storage storage,
     Relocation relocation,
     Earlier earlier,
-    Map<String, Rewritten> deletes)
+    Map<String, NewFile> deletes)
     implements Serializable {
 
   /** The new length, and the files that are to be copied as they are. */
@@ -58,7 +58,7 @@ record ManifestPaths(
         file.withPaths(
             entry.isLive() ? relocation.moved(file.path()) : relocation.movedIfCovered(file.path()),
             target == null ? null : relocation.movedIfCovered(target));
-    Rewritten rewritten = entry.isLive() ? deletes.get(file.path()) : null;
+    NewFile rewritten = entry.isLive() ? deletes.get(file.path()) : null;
     return rewritten == null ? moved : rewritten.applyTo(moved);
   }
 }

@@ -7,7 +7,7 @@ import dev.serac.catalog.Table;
 import dev.serac.error.SeracException;
 import dev.serac.maintain.Place;
 import dev.serac.maintain.Reachable;
-import dev.serac.maintain.paths.DeletePaths.Rewritten;
+import dev.serac.maintain.paths.DeletePaths.NewFile;
 import dev.serac.manifest.ContentFile.Content;
 import dev.serac.manifest.ManifestEntry;
 import dev.serac.manifest.ManifestFile;
@@ -133,15 +133,15 @@ public final class PathRewrite {
     return byPath;
   }
 
-  private Map<String, Rewritten> rewriteDeletes(
+  private Map<String, NewFile> rewriteDeletes(
       TableMetadata last, Earlier earlier, Map<String, ManifestEntry> deletes) {
     DeletePaths rewriter = new DeletePaths(storage, last.settings(), relocation);
     List<ManifestEntry> entries = List.copyOf(deletes.values());
-    List<Rewritten> results =
+    List<NewFile> results =
         workers
             .apply(entries.stream().mapToLong(entry -> entry.file().sizeInBytes()).sum())
             .map(entries, entry -> rewriter.rewrite(entry, !earlier.has(entry)));
-    Map<String, Rewritten> byPath = new HashMap<>();
+    Map<String, NewFile> byPath = new HashMap<>();
     for (int i = 0; i < entries.size(); i++) {
       byPath.put(entries.get(i).file().path(), results.get(i));
       if (!earlier.has(entries.get(i))) {
@@ -155,7 +155,7 @@ public final class PathRewrite {
       TableMetadata last,
       Earlier earlier,
       List<ManifestFile> listed,
-      Map<String, Rewritten> deletes) {
+      Map<String, NewFile> deletes) {
     ManifestPaths rewriter = new ManifestPaths(last, storage, relocation, earlier, deletes);
     List<ManifestPaths.Result> results = Manifests.map(listed, workers, rewriter::rewrite);
     Map<String, Long> lengths = new HashMap<>();

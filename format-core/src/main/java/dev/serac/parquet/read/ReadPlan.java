@@ -90,9 +90,7 @@ final class ReadPlan {
       } else if (field.required()
           && !ReservedFields.isReserved(field.id())
           && request.valueOfAbsent(field) == null) {
-        throw SeracException.invalid(
-            "it lacks the required column %s (id %d), which has no default. Make the column optional, or map its name with schema.name-mapping.default.",
-            field.name(), field.id());
+        throw AbsentFields.lacksRequired(field);
       }
     }
     absent.add(type, target, found);

@@ -33,6 +33,24 @@ public record CommitRange(
     return new CommitRange(snapshotId, null, null, null);
   }
 
+  /**
+   * This range on main, with each time replaced by the snapshot that main showed then. A commit's
+   * own time is earlier than that if it was staged or came from a branch.
+   */
+  public CommitRange onMain(TableMetadata table) {
+    Long start = shownAt(table, startMillis);
+    Long end = shownAt(table, endMillis);
+    return new CommitRange(
+        start == null ? startId : start,
+        start == null ? startMillis : null,
+        end == null ? endId : end,
+        end == null ? endMillis : null);
+  }
+
+  private static @Nullable Long shownAt(TableMetadata table, @Nullable Long millis) {
+    return millis == null ? null : Versions.findAsOf(table, millis).map(Snapshot::id).orElse(null);
+  }
+
   boolean hasStart() {
     return startId != null || startMillis != null;
   }

@@ -1,6 +1,7 @@
 package dev.serac.scan.change;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.serac.error.SeracException;
 import dev.serac.schema.Json;
 
@@ -33,7 +34,7 @@ public record StreamOffset(long snapshotId, long position, boolean scanAllFiles,
   }
 
   public String toJson() {
-    var node =
+    ObjectNode node =
         Json.object()
             .put("version", VERSION)
             .put("snapshot_id", snapshotId)

@@ -10,8 +10,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.serac.data.write.DeleteWriter;
 import dev.serac.data.write.DeleteWriter.Target;
 import dev.serac.deletes.Positions;
+import dev.serac.format.ReadRequest;
 import dev.serac.manifest.ContentFile;
+import dev.serac.partition.Partition;
 import dev.serac.scan.ScanFile;
+import dev.serac.schema.StructType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -142,5 +145,22 @@ class DeleteWriterTest {
       builder.withContentOffset(file.blob().offset()).withContentSizeInBytes(file.blob().length());
     }
     return builder.build();
+  }
+
+  @Test
+  void positionDeletesAreSortedByPathAndThenPosition() {
+    ContentFile file =
+        commit(
+                Map.of(DeleteWriter.GRANULARITY, "partition"),
+                target(first, Positions.of(3)),
+                target(second, Positions.of(2, 1)),
+                target(first, Positions.of(0)))
+            .added()
+            .get(0);
+
+    StructType type = DeleteLoader.POSITION_DELETE;
+    assertThat(SharedTable.drain(FileReaders.open(STORAGE, file, ReadRequest.of(type)), type))
+        .hasSize(4)
+        .isSortedAccordingTo(Partition.TUPLE_ORDER);
   }
 }

@@ -13,7 +13,6 @@ import dev.serac.schema.StructType;
 import dev.serac.settings.Settings;
 import dev.serac.storage.LocalStorage;
 import dev.serac.storage.Storage;
-import dev.serac.vector.Batch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -197,11 +196,7 @@ public record SharedTable(Table apache) {
 
   public static List<List<Object>> drain(BatchReader reader, StructType type) {
     List<List<Object>> rows = new ArrayList<>();
-    try (reader) {
-      for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-        rows.addAll(batch.toRows(type));
-      }
-    }
+    reader.drain(batch -> rows.addAll(batch.toRows(type)));
     return rows;
   }
 

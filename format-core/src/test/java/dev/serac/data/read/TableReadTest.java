@@ -6,14 +6,17 @@ import static dev.serac.schema.Bytes.utf8;
 import static org.apache.iceberg.FileFormat.AVRO;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.deletes.Positions;
+import dev.serac.error.SeracException;
 import dev.serac.filter.Filter;
 import dev.serac.filter.Term;
 import dev.serac.format.ReadCounters;
 import dev.serac.scan.ScanFile;
 import dev.serac.scan.Split;
 import dev.serac.schema.Field;
+import dev.serac.schema.Primitive;
 import dev.serac.schema.ReservedFields;
 import dev.serac.schema.StructType;
 import java.io.IOException;
@@ -249,5 +252,32 @@ class TableReadTest {
                 read.openDeletedBy(before, table.files().get(0).deletes(), new ReadCounters()),
                 read.projection()))
         .containsExactly(row(1), row(2));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"PARQUET", "ORC", "AVRO"})
+  void aRequiredColumnIsNeverReadAsNull(FileFormat format, @TempDir Path other) {
+    SharedTable loose =
+        SharedTable.create(other, new Schema(optional(1, "id", Types.LongType.get())), 2);
+    String path = loose.append(format, List.of(row(1L), row((Object) null))).location();
+
+    for (Field required :
+        List.of(
+            loose.column("id").withRequired(true), Field.required(9, "absent", Primitive.INT))) {
+      assertThatThrownBy(() -> loose.read(required))
+          .isInstanceOf(SeracException.class)
+          .hasMessageContainingAll(path, "required column " + required.name());
+    }
+  }
+
+  @Test
+  void theOrderOfKeyColumnsPlaysNoPart() {
+    table.append(AVRO, ROWS);
+    Schema reversed = new Schema(SCHEMA.findField("name"), SCHEMA.findField("id"));
+    table.commit(
+        table.writeKeys(AVRO, SCHEMA.select("id", "name"), List.of(row(0, utf8("a"))), null, 1, 2));
+    table.commit(table.writeKeys(AVRO, reversed, List.of(row(utf8("c"), 2)), null, 2, 1));
+
+    assertThat(table.read(id)).containsExactly(row(1), row((Object) null));
   }
 }

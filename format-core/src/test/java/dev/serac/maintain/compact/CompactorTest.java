@@ -10,6 +10,8 @@ import dev.serac.catalog.Table;
 import dev.serac.data.read.RandomRows;
 import dev.serac.data.read.SharedTable;
 import dev.serac.data.sort.Clustering;
+import dev.serac.filter.Filter;
+import dev.serac.filter.Term;
 import dev.serac.filter.Truth;
 import dev.serac.format.ReadCounters;
 import dev.serac.metadata.Ref;
@@ -18,14 +20,17 @@ import dev.serac.partition.SortOrder;
 import dev.serac.scan.ScanFile;
 import dev.serac.scan.Split;
 import dev.serac.schema.Bytes;
+import dev.serac.schema.ReservedFields;
 import dev.serac.schema.Values;
 import dev.serac.storage.Workers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
@@ -289,5 +294,95 @@ class CompactorTest {
     try (Stream<Path> files = Files.walk(folder)) {
       return files.filter(file -> file.toString().endsWith(".parquet")).count();
     }
+  }
+
+  @Test
+  void zOrderTakesFullFilesThatPileUpAndThenLeavesThemAlone() {
+    Random random = new Random(1);
+    for (int file = 0; file < 6; file++) {
+      table.append(
+          FileFormat.PARQUET,
+          Stream.generate(
+                  () ->
+                      row(
+                          random.nextInt(),
+                          random.nextLong(),
+                          null,
+                          random.nextGaussian(),
+                          null,
+                          null))
+              .limit(400)
+              .toList());
+    }
+    for (List<SortOrder.Key> keys :
+        List.of(
+            List.of(ascending(1), ascending(2)),
+            List.of(ascending(1), ascending(2), ascending(4)))) {
+      Clustering curve = new Clustering(List.of(), keys);
+      Map<String, String> anySize = Map.of("min-file-size-bytes", "0");
+      if (keys.size() == 2) {
+        assertThat(compact(table.load(), curve, anySize).files()).isEqualTo(6);
+      }
+      for (int fileCount : List.of(5, 7, 13, 40)) {
+        long bytes = table.files().stream().mapToLong(FileChooser::length).sum();
+        compact(
+            table.load(),
+            curve,
+            Map.of(
+                "rewrite-all",
+                "true",
+                "target-file-size-bytes",
+                Long.toString(bytes / fileCount),
+                "max-file-size-bytes",
+                "1000000"));
+        assertThat(table.files()).hasSize(fileCount);
+        assertThat(compact(table.load(), curve, anySize).files()).isZero();
+      }
+    }
+  }
+
+  @Test
+  void aFilterPicksWholeFilesWhoseLiveRowsKeepTheirLineage() {
+    DataFile picked = table.append(FileFormat.PARQUET, points(IntStream.of(3, 1, 2), 0));
+    table.append(FileFormat.PARQUET, points(IntStream.of(9), 0));
+    table.commit(table.writeVectors(Map.of(picked, List.of(2L))).get(0));
+    Filter one = Term.of(table.metadata().schema(), "x").equal(1);
+
+    for (Clustering order : Arrays.asList(null, Clustering.sortedBy(List.of(ascending(1))))) {
+      assertThat(
+              new Compaction(table.load(), Ref.MAIN, one, order, ALL, bytes -> Workers.LOCAL)
+                  .run(false)
+                  .files())
+          .isEqualTo(1);
+      assertThat(
+              table.read(
+                  table.column("x"),
+                  ReservedFields.ROW_ID,
+                  ReservedFields.LAST_UPDATED_SEQUENCE_NUMBER))
+          .containsExactlyInAnyOrder(row(3, 0L, 1L), row(1, 1L, 1L), row(9, 3L, 2L));
+    }
+  }
+
+  @Test
+  void sortsLongKeysAcrossManyBuckets() {
+    Random random = new Random(2);
+    List<List<Object>> rows =
+        IntStream.range(0, 20_000)
+            .mapToObj(
+                i ->
+                    row(
+                        i,
+                        null,
+                        Bytes.utf8("x".repeat(200) + "\0".repeat(i % 3) + random.nextInt(500)),
+                        null,
+                        null,
+                        null))
+            .toList();
+    table.append(FileFormat.PARQUET, rows);
+    compact(table.load(), Clustering.sortedBy(List.of(ascending(3), ascending(1))), ALL);
+
+    List<List<Object>> expected =
+        rows.stream().sorted(Comparator.comparing(row -> (Bytes) row.get(2))).toList();
+    assertThat(table.read(table.type()).equals(expected)).isTrue();
   }
 }

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that other engines wrote, against the results recorded beside them. */
 @Tag("external")
@@ -59,28 +60,45 @@ class ForeignTablesTest extends SparkTest {
         });
   }
 
-  /** Only row counts are recorded for these, so values are checked against their own labels. */
-  @Test
-  void tablesThatApacheIcebergCannotReadHaveTheRightValues() throws IOException {
-    assertThat(asJson(load("impala/iceberg_v3_default_value_orc")))
-        .containsExactly("{\"i\":1,\"j\":-1}", "{\"i\":2,\"j\":2}");
-    assertThat(rows(load("duckdb-iceberg/partition_time").select("partition_col")))
-        .containsExactlyInAnyOrder(row("08:21:09"), row("12:34:56"));
-    assertThat(rows(load("impala/trino_variant").select("descr", "v")))
-        .contains(
-            row("NULL", null),
-            row("variant null", "null"),
-            row("decimal4 3.14", "3.14"),
-            row("array [1,2,3]", "[1,2,3]"));
+  /**
+   * Only row counts are recorded for these. They hold no deletes, so their files are their rows.
+   */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "duckdb-iceberg/add_columns_with_defaults",
+        "duckdb-iceberg/add_columns_with_defaults_in_struct",
+        "duckdb-iceberg/partition_time",
+        "impala/trino_nested_variant",
+        "impala/trino_variant"
+      })
+  void typesThatSparkLacksEqualThoseOfApacheIcebergsJavaReader(String name) throws IOException {
+    JsonNode table = named(name);
+    Path folder = ROOT.resolve(Json.text(table, "dir"));
+    GenericRows generic = GenericRows.of(folder.resolve(Json.text(table, "metadata")));
+    List<Object> expected = generic.readByApache(folder);
+    withConf(
+        "spark.sql.datetime.java8API.enabled",
+        "true",
+        () ->
+            assertThat(generic.fromSpark(load(table).collectAsList()))
+                .hasSize(Json.intValue(table, "row_count"))
+                .containsExactlyInAnyOrderElementsOf(expected));
   }
 
-  private static Dataset<Row> load(String name) throws IOException {
-    return load(
-        tables()
-            .filter(table -> table.getName().equals(name))
-            .findFirst()
-            .orElseThrow()
-            .getPayload());
+  /** No reader of Apache Iceberg's takes an ORC file that lacks a column with a default. */
+  @Test
+  void anOrcFileTakesTheInitialDefault() throws IOException {
+    assertThat(asJson(load(named("impala/iceberg_v3_default_value_orc"))))
+        .containsExactly("{\"i\":1,\"j\":-1}", "{\"i\":2,\"j\":2}");
+  }
+
+  private static JsonNode named(String name) throws IOException {
+    return tables()
+        .filter(table -> table.getName().equals(name))
+        .findFirst()
+        .orElseThrow()
+        .getPayload();
   }
 
   private static Dataset<Row> load(JsonNode table) {

@@ -142,6 +142,10 @@ class ImportTest extends SparkTest {
             "cannot be read as int",
             folderOf("SELECT CAST(NULL AS INT) AS id", "parquet"),
             "required column id",
+            folderOf("SELECT 2 AS v", "parquet"),
+            "lacks the required column id",
+            folderOf("SELECT 2 AS v", "orc"),
+            "lacks the required column id",
             folderOf("SELECT 1 AS _col0", "orc"),
             "none of its columns",
             folderOf("SELECT 1 AS id, 2 AS v", "parquet", "v"),
@@ -240,5 +244,14 @@ class ImportTest extends SparkTest {
     assertThat(rows("DESCRIBE EXTENDED %s", source)).contains(row("Type", "MANAGED", ""));
     session.sql(call);
     assertThat(rows("SELECT * FROM %s_backup_ ORDER BY id", source)).isEqualTo(EXPECTED);
+  }
+
+  @Test
+  void aRequiredColumnMayBeLeftToThePartition() {
+    String table = createTable("id INT, p INT NOT NULL", "PARTITIONED BY (p)");
+    addFiles(table, folderOf("SELECT 1 AS id, 2 AS p", "parquet", "p"), "");
+
+    assertThat(rows("SELECT * FROM %s", table)).containsExactly(row(1, 2));
+    assertThat(rows("CALL serac.system.check_table('%s', deep => true)", table)).isEmpty();
   }
 }

@@ -109,4 +109,22 @@ class FeedTest extends StreamTest {
             row("ada", 70L, "INSERT"),
             row("cy", 5L, "INSERT"));
   }
+
+  @Test
+  void repeatedRowsCancelOneForOneAndTheSignOfZeroIsAChange() {
+    String table = createTable("k INT, d DOUBLE", "TBLPROPERTIES ('format-version' = 2)");
+    String values =
+        "(1, 0D), (NULL, NULL), (NULL, NULL), (2, double('NaN')), (3, 1D), (3, 1D), (4, 1D)";
+    sql("INSERT INTO %s SELECT /*+ COALESCE(1) */ * FROM VALUES %s", table, values);
+    long start = head(table);
+    sql("UPDATE %s SET d = if(k = 1, -d, d), k = if(k = 4, 3, k) WHERE k IN (1, 4)", table);
+
+    Dataset<Row> feed = spark.read().option("start-snapshot-id", start).table(table + ".changes");
+    assertThat(rows(feed.select("k", "d", "_change_type")))
+        .containsExactlyInAnyOrder(
+            row(1, 0.0, "DELETE"),
+            row(1, -0.0, "INSERT"),
+            row(4, 1.0, "DELETE"),
+            row(3, 1.0, "INSERT"));
+  }
 }

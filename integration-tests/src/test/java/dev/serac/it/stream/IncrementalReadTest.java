@@ -71,4 +71,26 @@ class IncrementalReadTest extends StreamTest {
     assertThat(rows("SELECT id, _change_type FROM %s.changes", table))
         .containsExactlyInAnyOrder(row(1L, "INSERT"), row(2L, "INSERT"));
   }
+
+  @Test
+  void aTimeMeansWhatMainShowedThen() {
+    String table = createTable("id BIGINT");
+    insert(table, 0, 1);
+    long first = head(table);
+    sql("ALTER TABLE %s CREATE BRANCH audit", table);
+    insert(table + ".branch_audit", 1, 2);
+    Object beforePublishing =
+        scalar("SELECT max(unix_millis(committed_at)) FROM %s.snapshots", table);
+    sql("CALL serac.system.fast_forward('%s', 'main', 'audit')", table);
+
+    assertThat(ids(table, Map.of("end-timestamp", beforePublishing))).containsExactly(0L);
+    assertThat(ids(table, Map.of("start-timestamp", beforePublishing))).containsExactly(1L);
+    assertThat(ids(table + ".branch_audit", Map.of("start-timestamp", beforePublishing))).isEmpty();
+
+    Object beforeRollback =
+        scalar("SELECT max(unix_millis(made_current_at)) FROM %s.history", table);
+    sql("CALL serac.system.rollback_to_snapshot('%s', %d)", table, first);
+    assertThatThrownBy(() -> ids(table + ".changes", Map.of("start-timestamp", beforeRollback)))
+        .hasMessageContaining("rolled back");
+  }
 }

@@ -8,7 +8,9 @@ import dev.serac.filter.Filter;
 import dev.serac.filter.Truth;
 import dev.serac.format.BatchReader;
 import dev.serac.format.ReadCounters;
+import dev.serac.metadata.Ref;
 import dev.serac.scan.change.ChangePlanner;
+import dev.serac.scan.change.CommitRange;
 import dev.serac.scan.change.FileChange;
 import dev.serac.schema.Field;
 import dev.serac.schema.StructType;
@@ -21,6 +23,7 @@ import dev.serac.spark.read.ScanSource;
 import dev.serac.spark.read.SparkBatchReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -76,6 +79,15 @@ public record ChangeQuery(
   ChangeQuery where(Predicate... predicates) {
     Filter narrower = SparkFilters.inclusive(source.schema(), predicates);
     return new ChangeQuery(source, options, projection, Filter.and(filter, narrower));
+  }
+
+  /** Only main has a log of when it moved, so other versions go by their commits' own times. */
+  CommitRange resolve(CommitRange range) {
+    boolean isMain =
+        source.branch() == null
+            ? Objects.equals(source.snapshot(), source.metadata().currentSnapshot().orElse(null))
+            : source.branch().equals(Ref.MAIN);
+    return isMain ? range.onMain(source.metadata()) : range;
   }
 
   ChangePlanner planner() {

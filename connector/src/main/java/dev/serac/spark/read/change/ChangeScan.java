@@ -42,7 +42,8 @@ final class ChangeScan implements QueryScan, Batch, SupportsReportStatistics {
 
   private synchronized List<FileChange> changes() {
     if (changes == null) {
-      changes = query.planner().plan(query.options().range(), query.source().snapshot());
+      changes =
+          query.planner().plan(query.resolve(query.options().range()), query.source().snapshot());
     }
     return changes;
   }

@@ -74,6 +74,6 @@ final class Follower {
   }
 
   StreamPlanner planner(ChangeQuery query) {
-    return new StreamPlanner(query.planner(), start);
+    return new StreamPlanner(query.planner(), query.resolve(start));
   }
 }

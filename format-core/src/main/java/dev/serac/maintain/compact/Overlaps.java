@@ -1,5 +1,6 @@
 package dev.serac.maintain.compact;
 
+import dev.serac.data.write.WriteSpec;
 import dev.serac.format.ColumnMetrics;
 import dev.serac.format.MetricsMode;
 import dev.serac.partition.Bucket;
@@ -10,18 +11,30 @@ import dev.serac.schema.Bytes;
 import dev.serac.schema.Primitive;
 import dev.serac.schema.Type;
 import dev.serac.schema.Values;
-import dev.serac.vector.Column;
-import dev.serac.vector.ColumnValues;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** Tells from files' bounds which of them overlap in the first key of a sort order. */
-record KeyRanges(SortOrder.Key key, Type source, MetricsMode mode) {
+/** Tells from files' bounds which of them overlap in one sort key. */
+record Overlaps(SortOrder.Key key, Type source, MetricsMode mode) {
   /** {@code reach} is the highest upper bound that a file ending at {@code lower} could show. */
-  private record Range(ScanFile file, Object lower, Object reach, Object upper) {}
+  private record Range(ScanFile file, Object lower, Object reach, Object upper) {
+    /** Sorted files may share the value at which one ends, so that one does not count. */
+    boolean holds(Object value) {
+      return Values.compare(reach, value) <= 0 && Values.compare(value, upper) < 0;
+    }
+  }
+
+  static Overlaps of(SortOrder.Key key, WriteSpec write) {
+    return new Overlaps(
+        key,
+        write.schema().require(key.sourceId()).field().type(),
+        write.metricsModes().forField(key.sourceId()));
+  }
 
   /** Whether a file's bounds say where its keys lie. */
   boolean isKnown(ScanFile file) {
@@ -31,9 +44,7 @@ record KeyRanges(SortOrder.Key key, Type source, MetricsMode mode) {
   /** The files with known ranges in ascending order, those that overlap in one list. */
   List<List<ScanFile>> clusters(List<ScanFile> files) {
     List<Range> ranges =
-        files.stream()
-            .map(this::rangeOf)
-            .filter(Objects::nonNull)
+        ranges(files).stream()
             .sorted(
                 Comparator.comparing(Range::lower, Values::compare)
                     .thenComparing(Range::upper, Values::compare))
@@ -53,12 +64,37 @@ record KeyRanges(SortOrder.Key key, Type source, MetricsMode mode) {
     return clusters;
   }
 
+  /** The files whose ranges hold the value that the most ranges hold. */
+  List<ScanFile> deepest(List<ScanFile> files) {
+    List<Range> ranges =
+        ranges(files).stream()
+            .filter(range -> range.holds(range.reach()))
+            .sorted(Comparator.comparing(Range::reach, Values::compare))
+            .toList();
+    Queue<Range> open = new PriorityQueue<>(Comparator.comparing(Range::upper, Values::compare));
+    List<Range> most = List.of();
+    for (Range range : ranges) {
+      open.add(range);
+      while (!open.element().holds(range.reach())) {
+        open.remove();
+      }
+      most = open.size() > most.size() ? List.copyOf(open) : most;
+    }
+    return most.stream().map(Range::file).toList();
+  }
+
+  private List<Range> ranges(List<ScanFile> files) {
+    return files.stream().map(this::rangeOf).filter(Objects::nonNull).toList();
+  }
+
   private @Nullable Range rangeOf(ScanFile file) {
     ColumnMetrics metrics = file.file().metrics().columns().get(key.sourceId());
     Bytes lower = metrics == null ? null : metrics.lowerBound();
     Bytes upper = metrics == null ? null : metrics.upperBound();
     if (lower == null
         || upper == null
+        || Values.fromBound(source, lower) == null
+        || Values.fromBound(source, upper) == null
         || key.transform() instanceof Bucket
         || key.transform() == Plain.VOID) {
       return null;
@@ -70,10 +106,7 @@ record KeyRanges(SortOrder.Key key, Type source, MetricsMode mode) {
   }
 
   private Object valueOf(Bytes bound) {
-    Column column = Column.empty(source);
-    ColumnValues.append(column, source, Values.fromBinary(source, bound));
-    Column transformed = key.transform().apply(source, column);
     return Objects.requireNonNull(
-        ColumnValues.get(transformed, key.transform().resultType(source), 0));
+        key.transform().applyToValue(source, Values.fromBinary(source, bound)));
   }
 }
