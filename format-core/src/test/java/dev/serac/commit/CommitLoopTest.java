@@ -238,6 +238,21 @@ class CommitLoopTest extends InMemory {
   }
 
   @Test
+  void aHintThatIsALittleBehindCostsNoListing() {
+    Table table = append(append(create(2), data("a", 1)), data("b", 1));
+    storage.overwrite(
+        table.metadata().location() + "/metadata/version-hint.text", new byte[] {'1'});
+    intercept(
+        "list",
+        1,
+        call -> {
+          throw lost();
+        });
+
+    assertThat(table.refresh().metadata().snapshots()).hasSize(2);
+  }
+
+  @Test
   void aSlowClockNeverMovesTimeBackwards() {
     Table table = append(create(2), data("a", 1));
     Table after = at(0).call(() -> append(table));

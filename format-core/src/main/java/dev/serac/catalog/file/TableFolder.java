@@ -28,14 +28,17 @@ record TableFolder(Storage storage, String location) {
   private static final Pattern NUMBERED =
       Pattern.compile("(?:^|/)v(\\d{1,18})(?:\\.gz)?\\.metadata\\.json(?:\\.gz)?$");
 
+  /** On a busy table the hint is often a little behind, and a listing grows with the history. */
+  private static final int MAX_HINT_LAG = 3;
+
   /** The latest version. The hint saves a listing, but may be stale, empty or missing. */
   Optional<TableMetadata> load() {
-    return hinted().filter(this::isTrusted).or(this::listed);
+    long hint = hint();
+    return hinted(hint, hint + MAX_HINT_LAG).filter(this::isTrusted).or(this::listed);
   }
 
-  private Optional<TableMetadata> hinted() {
-    long hinted = hint();
-    if (hinted == 0) {
+  private Optional<TableMetadata> hinted(long hinted, long last) {
+    if (hinted == 0 || hinted > last) {
       return Optional.empty();
     }
     List<Supplier<Optional<?>>> probes =
@@ -45,7 +48,7 @@ record TableFolder(Storage storage, String location) {
             () -> Optional.of(file(hinted + 1, true)).filter(storage::isFile));
     List<Optional<?>> found = Workers.LOCAL.map(probes, Supplier::get);
     return found.get(1).isPresent() || found.get(2).isPresent()
-        ? Optional.empty()
+        ? hinted(hinted + 1, last)
         : found.get(0).map(TableMetadata.class::cast).or(() -> read(file(hinted, true)));
   }
 

@@ -12,10 +12,12 @@ import java.util.Random;
 /** Kills writers and loses their requests and replies while they race. */
 final class Faults {
   /** The seats before this one are spared, so that their writers can be compared. */
-  static final int FIRST_MORTAL_SEAT = Race.SEATS / 2;
+  private static final int FIRST_MORTAL_SEAT = Race.SEATS / 2;
 
   /** A slow machine runs for longer, until it has had this many kills and as many of each loss. */
-  static final int LEAST = 3;
+  private static final int LEAST = 3;
+
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
 
   private static final Duration KILL_EVERY = Duration.ofSeconds(3);
   private static final int MAX_TICK_MILLIS = 1000;
@@ -40,9 +42,7 @@ final class Faults {
   void inflictFor(Duration length) throws IOException, InterruptedException {
     Instant end = Instant.now().plus(length);
     Instant nextKill = Instant.now();
-    while (Instant.now().isBefore(end)
-        || kills < LEAST
-        || (venue.relay() != null && losses() < LEAST * Loss.values().length)) {
+    while (Instant.now().isBefore(areEnough() ? end : end.plus(PATIENCE))) {
       Thread.sleep(random.nextInt(MAX_TICK_MILLIS));
       if (Instant.now().isAfter(nextKill) && killOne()) {
         nextKill = Instant.now().plus(KILL_EVERY);
@@ -70,6 +70,10 @@ final class Faults {
       case COMMIT_REQUEST -> relay.loseRequest(venue.commitRequest());
       case ANY_REPLY -> relay.loseReplyTo(".");
     }
+  }
+
+  boolean areEnough() {
+    return kills >= LEAST && (venue.relay() == null || losses() >= LEAST * Loss.values().length);
   }
 
   int kills() {

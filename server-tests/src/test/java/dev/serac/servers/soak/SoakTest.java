@@ -56,8 +56,10 @@ class SoakTest {
     Faults faults;
     try (Race race = new Race(Ledger.class, venue.relayed(), TABLE)) {
       race.awaitEach(entries -> entries.stream().anyMatch(Entry::isAcknowledged));
+      long allRunning = System.currentTimeMillis();
       faults = new Faults(race, venue);
       faults.inflictFor(LENGTH);
+      race.awaitEach(entries -> hasHadTurnSince(allRunning, entries));
       journal = race.finish();
     }
 
@@ -67,6 +69,7 @@ class SoakTest {
         rows.stream().filter(row -> row.kind == Ledger.COMMIT).map(Row::id).toList();
     report(kind, faults, journal, new HashSet<>(landed));
 
+    assertThat(faults.areEnough()).as("writers were killed and messages lost").isTrue();
     assertThat(ids(journal, entry -> entry.ending() == Ending.UNFINISHED))
         .as("commits cut short by a kill")
         .isNotEmpty();
@@ -76,6 +79,14 @@ class SoakTest {
     assertThat(table.metadata().snapshots()).hasSize(1 + landed.size());
     assertThat(TableCheck.of(table).damage(true)).isEmpty();
     assertThat(readWithApache(venue)).hasSameSizeAs(rows).containsAll(rows);
+  }
+
+  /**
+   * The race goes on while one of its first writers starves, so that a short run shows that too.
+   */
+  private static boolean hasHadTurnSince(long millis, List<Entry> entries) {
+    return entries.stream().allMatch(entry -> entry.startMillis() > millis)
+        || entries.stream().anyMatch(entry -> entry.isAcknowledged() && entry.endMillis() > millis);
   }
 
   private static void checkEndings(List<Entry> journal, List<Long> landed) {
