@@ -49,6 +49,7 @@
     <!-- Suites tagged "external" need outside data or servers; the "ci" profile runs them. -->
     <excludedGroups>external</excludedGroups>
     <!-- So that -Dtest=Name works from the top folder. -->
+    <serac.simulation.schedules>300</serac.simulation.schedules>
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
   </properties>
 
@@ -129,6 +130,7 @@
             <argLine>"@${serac.root}/config/spark-jvm.args" -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <serac.root>${serac.root}</serac.root>
+              <serac.simulation.schedules>${serac.simulation.schedules}</serac.simulation.schedules>
             </systemPropertyVariables>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
@@ -290,6 +292,7 @@
       <id>ci</id>
       <properties>
         <excludedGroups/>
+        <serac.simulation.schedules>3000</serac.simulation.schedules>
       </properties>
     </profile>
   </profiles>

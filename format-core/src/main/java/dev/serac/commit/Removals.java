@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -181,8 +182,9 @@ final class Removals {
 
   private SeracException overlaps(ManifestEntry entry) {
     String path = entry.file().path();
-    if (loaded.snapshot(entry.snapshotId()).isEmpty()
-        && table.metadata().snapshot(entry.snapshotId()).isPresent()) {
+    if (!Objects.equals(
+        Branches.head(loaded, operation.branch()),
+        Branches.head(table.metadata(), operation.branch()))) {
       return conflicts.with(
           entry.snapshotId(),
           "added " + path + ", of which this operation would remove only some rows");

@@ -59,9 +59,5 @@ public sealed interface Change {
 
   record SetStatistics(StatisticsFile file) implements OfHistory {}
 
-  record RemoveStatistics(long snapshotId) implements OfHistory {}
-
   record SetPartitionStatistics(PartitionStatisticsFile file) implements OfHistory {}
-
-  record RemovePartitionStatistics(long snapshotId) implements OfHistory {}
 }

@@ -42,12 +42,9 @@ final class History implements Serializable {
       refs.remove(remove.name());
     } else if (change instanceof Change.SetStatistics set) {
       statistics.put(set.file().snapshotId(), set.file());
-    } else if (change instanceof Change.RemoveStatistics remove) {
-      statistics.remove(remove.snapshotId());
-    } else if (change instanceof Change.SetPartitionStatistics set) {
-      partitionStatistics.put(set.file().snapshotId(), set.file());
     } else {
-      partitionStatistics.remove(((Change.RemovePartitionStatistics) change).snapshotId());
+      PartitionStatisticsFile file = ((Change.SetPartitionStatistics) change).file();
+      partitionStatistics.put(file.snapshotId(), file);
     }
   }
 

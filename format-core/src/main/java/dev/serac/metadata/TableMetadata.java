@@ -140,10 +140,6 @@ public final class TableMetadata implements Serializable {
     return content.layout.schemas().current();
   }
 
-  public Schema schema(int schemaId) {
-    return content.layout.schemas().get(schemaId);
-  }
-
   /** The schema that a snapshot was written with, or the current one if that is not recorded. */
   public Schema schemaOf(Snapshot snapshot) {
     Integer id = snapshot.schemaId();

@@ -41,13 +41,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every catalog does. Each test works in a namespace of its own. */
-public abstract class CatalogContract {
+public abstract class CatalogContract implements RaceContract {
   protected final List<String> namespace =
       List.of("ns" + UUID.randomUUID().toString().replace("-", ""));
   protected final TableName name = new TableName(namespace, "t");
 
   /** The catalog under test, the same throughout a test. */
   protected abstract Catalog catalog();
+
+  @Override
+  public Table racedTable() {
+    return catalog().create(name, definition(2));
+  }
 
   protected boolean canRename() {
     return true;

@@ -12,15 +12,22 @@ import static dev.serac.error.SeracException.Kind.CONFLICT;
 import static dev.serac.error.SeracException.Kind.IO;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.serac.catalog.Outcome;
+import dev.serac.catalog.Proposal;
 import dev.serac.catalog.Table;
 import dev.serac.catalog.TableName;
 import dev.serac.error.SeracException;
+import dev.serac.maintain.orphans.OrphanRemoval;
+import dev.serac.maintain.orphans.OrphanSearch;
 import dev.serac.manifest.Manifests;
 import dev.serac.metadata.Change;
 import dev.serac.metadata.Changes;
 import dev.serac.schema.Field;
 import dev.serac.schema.Primitive;
 import dev.serac.storage.Environment;
+import dev.serac.storage.FileInfo;
+import dev.serac.storage.Storage;
+import dev.serac.storage.Workers;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -158,6 +165,68 @@ class CommitLoopTest extends InMemory {
         .containsExactly("a");
     intercept("publish", 1, call -> call.get().equals(call.get()));
     assertThat(create(2).metadata().metadataFile()).endsWith("v1.metadata.json");
+  }
+
+  @Test
+  void aCommitGoesOnWhenExpiryDeletesTheVersionThatItBuildsOn() {
+    Table table = append(create(2), data("a", 1));
+    storage.hook(
+        (verb, path, call) -> {
+          if (path.equals(head(table).manifestList())) {
+            storage.hook(MemoryStorage.NO_HOOK);
+            append(table, data("rival", 1));
+            storage.delete(List.of(path));
+            Manifests.clearCache();
+          }
+          return call.get();
+        });
+    Manifests.clearCache();
+    assertThat(files(append(table, data("b", 1)))).containsExactly("a", "b", "rival");
+  }
+
+  @Test
+  void aVersionThatEscapedPruningIsNeitherLoadedNorSucceeded() {
+    Table table =
+        create(
+            definition(2)
+                .withProperties(
+                    Map.of(
+                        "write.metadata.delete-after-commit.enabled",
+                        "true",
+                        "write.metadata.previous-versions-max",
+                        "1")));
+    String first = table.metadata().metadataFile();
+    byte[] content = storage.readAll(first, Storage.UNKNOWN_LENGTH);
+    List.of("a", "b", "c").forEach(file -> append(table, data(file, 1)));
+    storage.write(first, content);
+    storage.overwrite(table.metadata().metadataPath("version-hint.text"), new byte[] {'1'});
+
+    assertThat(files(table)).containsExactly("a", "b", "c");
+    assertThat(catalog.swap(Proposal.of(table, List.of(), 0, () -> {})))
+        .isNotInstanceOf(Outcome.Committed.class);
+  }
+
+  @Test
+  void orphanRemovalLeavesNoGapAfterAStaleHint() {
+    Table table =
+        create(definition(2).withProperties(Map.of("write.metadata.previous-versions-max", "1")));
+    List.of("a", "b", "c", "d").forEach(file -> append(table, data(file, 1)));
+    storage.overwrite(table.metadata().metadataPath("version-hint.text"), new byte[] {'2'});
+    assertThat(
+            new OrphanRemoval(table, OrphanSearch.olderThan(Long.MAX_VALUE), bytes -> Workers.LOCAL)
+                .run(false))
+        .extracting(FileInfo::name)
+        .containsExactly("v1.metadata.json");
+  }
+
+  @Test
+  void aTableThatIsDroppedDuringACommitDoesNotComeBack() {
+    Table table = create(2);
+
+    catalog.drop(table.name());
+    assertThat(catalog.swap(Proposal.of(table, List.of(), 0, () -> {})))
+        .isInstanceOf(Outcome.Rejected.class);
+    assertThat(catalog.find(table.name())).isEmpty();
   }
 
   @Test

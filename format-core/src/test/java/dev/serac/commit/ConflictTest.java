@@ -18,14 +18,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.serac.catalog.Table;
 import dev.serac.commit.Read.Isolation;
 import dev.serac.filter.Truth;
+import dev.serac.maintain.CherryPick;
+import dev.serac.maintain.manifests.ManifestRewrite;
 import dev.serac.manifest.ContentFile;
 import dev.serac.metadata.Change;
 import dev.serac.metadata.Changes;
 import dev.serac.metadata.Ref;
 import dev.serac.metadata.Snapshot;
 import dev.serac.partition.Partition;
+import dev.serac.partition.Plain;
 import dev.serac.schema.Field;
 import dev.serac.schema.Primitive;
+import dev.serac.storage.Workers;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -284,6 +288,99 @@ class ConflictTest extends InMemory {
     Committer.alter(table, now -> List.of(new Change.RemoveRef("side")));
     assertFails(CONFLICT, () -> commit(table, Operation.append(List.of()).branch("side")))
         .withMessageContaining("dropped");
+  }
+
+  @Test
+  void wideningAColumnOfAFilterMeanwhileFailsTheCommit() {
+    Table table = commit(create(2), Operation.append(START));
+    Committer.alter(
+        table, now -> Changes.schema(now, edit -> edit.widen(List.of("p"), Primitive.LONG)));
+    assertFails(CONFLICT, () -> commit(table, Operation.deleteWhere(P.equal(1))))
+        .withMessageContaining("column p");
+    assertFails(
+            CONFLICT,
+            () ->
+                commit(table, Operation.changeRows(Read.of(head(table), P.equal(1), SERIALIZABLE))))
+        .withMessageContaining("column p");
+  }
+
+  @Test
+  void anOverwriteDoesNotEraseNewRowsOutsideWhatItRead() {
+    Table table = commit(create(2), Operation.append(START));
+    append(table, data("new", 2));
+    Operation.Builder overwrite =
+        Operation.overwrite(P.equal(2), List.of(data("c", 2)))
+            .read(Read.of(head(table), P.equal(1), SERIALIZABLE));
+    assertFails(CONFLICT, () -> commit(table, overwrite)).withMessageContaining("new");
+  }
+
+  @Test
+  void filesAreNotAddedUnderASpecWhoseIdHasPassedToAnother() {
+    Table table = Committer.alter(create(2), now -> Changes.spec(now, edit -> edit.drop("p")));
+    Committer.alter(
+        table, now -> List.of(new Change.SetDefaultSpec(0), new Change.RemoveSpecs(Set.of(1))));
+    Committer.alter(
+        table, now -> Changes.spec(now, edit -> edit.add(List.of("id"), Plain.IDENTITY, null)));
+    assertFails(CONFLICT, () -> append(table, data("a", Partition.of(1), 0)))
+        .withMessageContaining("spec 1");
+  }
+
+  @Test
+  void manifestsOfVersionOneAreNotAddedAfterAnUpgrade() {
+    Table table = append(append(create(1), START.get(0)), START.get(1));
+    Committer.alter(table, now -> List.of(new Change.UpgradeFormatVersion(2)));
+    assertFails(CONFLICT, () -> new ManifestRewrite(table, 0, bytes -> Workers.LOCAL).run(false))
+        .withMessageContaining("version 2");
+    assertThat(files(table)).containsExactly("a", "b");
+  }
+
+  @Test
+  void rowsThatWereGivenIdsMeanwhileAreNotReplacedByCopiesWithout() {
+    Table table =
+        Committer.alter(
+            commit(create(2), Operation.append(START)),
+            now -> List.of(new Change.UpgradeFormatVersion(3)));
+    append(table, data("c", 2));
+    assertFails(CONFLICT, () -> commit(table, Step.COMPACT.plan(table, 1, SNAPSHOT, "x")))
+        .withMessageContaining("version 3");
+  }
+
+  @Test
+  void aSnapshotIsPickedOnceEvenIfItsFilesAreGoneOrItsFirstPickHasExpired() {
+    Table table =
+        commit(
+            append(create(2), START.get(0)), Operation.append(START.subList(1, 2)).stageOnly(true));
+    Snapshot staged = table.metadata().snapshots().get(1);
+    long picked = CherryPick.run(append(table, data("c", 1)), staged);
+    Table later = append(table, data("d", 1));
+    commit(table, Operation.deleteWhere(Truth.TRUE));
+    assertFails(CONFLICT, () -> CherryPick.run(table.refresh(), staged))
+        .withMessageContaining("already published");
+    assertFails(CONFLICT, () -> CherryPick.run(table.refresh(), head(table)))
+        .withMessageContaining("already published");
+
+    Table forgetful =
+        Committer.alter(
+            table,
+            now ->
+                List.of(
+                    new Change.SetRef(Ref.MAIN, Ref.branch(head(later).id())),
+                    new Change.RemoveSnapshots(Set.of(picked))));
+    assertFails(CONFLICT, () -> CherryPick.run(forgetful, staged))
+        .withMessageContaining("already added b");
+  }
+
+  @Test
+  void aWapIdThatMainHasPassedThroughIsNotPublishedAgain() {
+    Table table = commit(create(2), Operation.append(START).summary(Map.of("wap.id", "w")));
+    assertFails(
+            CONFLICT,
+            () ->
+                commit(
+                    table,
+                    Operation.append(List.of(data("c", 1)))
+                        .summary(Map.of("published-wap-id", "w"))))
+        .withMessageContaining("wap.id w");
   }
 
   private static Table withColumn(Table table, String name) {

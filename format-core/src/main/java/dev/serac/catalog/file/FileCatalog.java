@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -74,6 +75,14 @@ public final class FileCatalog implements Catalog {
     }
     return Stream.concat(parent.stream(), Stream.of(found.size() == 1 ? found.get(0) : typed))
         .toList();
+  }
+
+  /**
+   * Tells the files by which the table in a folder is found, though its metadata may not name them.
+   * With a gap after a stale hint, an old version would pass for the latest.
+   */
+  public static Predicate<String> signposts(Storage storage, String location) {
+    return new TableFolder(storage, location).leadsToLatest();
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * A table whose versions are the files {@code metadata/vN.metadata.json}; the highest is current.
  */
 record TableFolder(Storage storage, String location) {
+  private static final String HINT = "/version-hint.text";
   private static final Pattern NUMBERED =
       Pattern.compile("(?:^|/)v(\\d{1,18})(?:\\.gz)?\\.metadata\\.json(?:\\.gz)?$");
 
@@ -145,8 +147,16 @@ record TableFolder(Storage storage, String location) {
         .isPresent();
   }
 
+  /** The hint, and the versions through which it leads to the latest. */
+  Predicate<String> leadsToLatest() {
+    long hinted = hint();
+    return path ->
+        path.endsWith(HINT)
+            || (hinted > 0 && path.contains(".metadata.json") && versionOf(path) >= hinted);
+  }
+
   String hintFile() {
-    return location + "/metadata/version-hint.text";
+    return location + "/metadata" + HINT;
   }
 
   private long hint() {

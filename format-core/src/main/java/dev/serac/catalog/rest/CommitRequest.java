@@ -183,13 +183,11 @@ final class CommitRequest {
       // Older servers require the id beside the file.
       return update("set-statistics", "statistics", set.file().toJson())
           .put("snapshot-id", set.file().snapshotId());
-    } else if (change instanceof Change.RemoveStatistics remove) {
-      return update("remove-statistics", "snapshot-id", remove.snapshotId());
-    } else if (change instanceof Change.SetPartitionStatistics set) {
-      return update("set-partition-statistics", "partition-statistics", set.file().toJson());
     }
-    long snapshotId = ((Change.RemovePartitionStatistics) change).snapshotId();
-    return update("remove-partition-statistics", "snapshot-id", snapshotId);
+    return update(
+        "set-partition-statistics",
+        "partition-statistics",
+        ((Change.SetPartitionStatistics) change).file().toJson());
   }
 
   private static ObjectNode update(String action, String field, Object value) {

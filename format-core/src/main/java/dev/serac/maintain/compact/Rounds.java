@@ -29,6 +29,9 @@ import org.slf4j.LoggerFactory;
 final class Rounds {
   private static final Logger LOG = LoggerFactory.getLogger(Rounds.class);
 
+  /** The version that the new files were written for, against which each commit is checked. */
+  private final Table planned;
+
   private final String branch;
   private final Snapshot read;
   private final boolean keepsAge;
@@ -39,6 +42,7 @@ final class Rounds {
 
   /** {@code keepsAge} gives new data the sequence number of the snapshot that was read. */
   Rounds(Table table, String branch, Snapshot read, boolean keepsAge, CompactionOptions options) {
+    this.planned = table;
     this.table = table;
     this.branch = branch;
     this.read = read;
@@ -72,7 +76,7 @@ final class Rounds {
   private void commit(List<Replacement> groups) {
     Commit commit;
     try {
-      commit = Committer.commit(table, operation(groups));
+      commit = Committer.commit(planned, operation(groups));
     } catch (SeracException e) {
       if (e.kind() == SeracException.Kind.COMMIT_UNKNOWN) {
         throw e;

@@ -44,7 +44,7 @@ final class Bystanders {
   }
 
   boolean include(String path) {
-    if (files.contains(path) || path.endsWith("/version-hint.text")) {
+    if (files.contains(path)) {
       return true;
     }
     for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {

@@ -1,6 +1,7 @@
 package dev.serac.maintain.orphans;
 
 import dev.serac.catalog.Table;
+import dev.serac.catalog.file.FileCatalog;
 import dev.serac.maintain.Deletion;
 import dev.serac.maintain.Ownership;
 import dev.serac.maintain.Place;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -57,10 +59,13 @@ public record OrphanRemoval(Table table, OrphanSearch search, LongFunction<Worke
     Bystanders bystanders =
         new Bystanders(latest.metadata(), root.path(), listed, neighbours.nestedFolders());
     Ownership ownership = new Ownership(latest);
+    Predicate<String> signposts =
+        FileCatalog.signposts(table.storage(), latest.metadata().location());
     List<FileInfo> old =
         files.stream()
             .filter(file -> file.modifiedMillis() < search.olderThanMillis())
             .filter(file -> !bystanders.include(Place.of(file.path()).path()))
+            .filter(file -> !signposts.test(file.path()))
             .filter(file -> !ownership.isImported(Place.of(file.path())))
             .toList();
 

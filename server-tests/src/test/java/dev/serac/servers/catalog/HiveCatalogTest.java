@@ -73,6 +73,11 @@ class HiveCatalogTest extends SharedCatalogContract {
     assertThat(locks()).isEmpty();
   }
 
+  @Override
+  public boolean refusesLateRequests() {
+    return false;
+  }
+
   @Test
   void aLostRequestIsUnknownAndKeepsTheLockInCaseItArrives() throws TException {
     checkLostRequestIsUnknownAndDeletesNothing(Servers.metastore(), COMMIT);
