@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.StreamingQueryException;
 import org.apache.spark.sql.streaming.Trigger;
 
@@ -65,12 +66,40 @@ final class StreamWorkloads {
           .table("bench.db.backlog")
           .writeStream()
           .trigger(Trigger.AvailableNow())
-          .option("checkpointLocation", session.folder("events").resolve("_checkpoint").toString())
+          .option("checkpointLocation", checkpoint(session))
           .toTable("bench.db.events")
           .awaitTermination();
     } catch (StreamingQueryException | TimeoutException e) {
       throw new IOException(e);
     }
+  }
+
+  /** As many micro-batches as the backlog takes, which only Spark's checkpoint records. */
+  static void idle(Session session) throws IOException {
+    try {
+      StreamingQuery stream =
+          SparkSession.active()
+              .readStream()
+              .format("rate-micro-batch")
+              .option("rowsPerBatch", 10)
+              .option("numPartitions", 1)
+              .load()
+              .writeStream()
+              .format("noop")
+              .option("checkpointLocation", checkpoint(session))
+              .start();
+      while (stream.lastProgress() == null
+          || stream.lastProgress().batchId() + 1 < session.scaled(BATCHES_AT_SCALE_ONE)) {
+        stream.awaitTermination(20);
+      }
+      stream.stop();
+    } catch (StreamingQueryException | TimeoutException e) {
+      throw new IOException(e);
+    }
+  }
+
+  private static String checkpoint(Session session) {
+    return session.folder("events").resolve("_checkpoint").toString();
   }
 
   /** The changes to {@code lineitem} since its first snapshot, with more arguments for the call. */

@@ -42,12 +42,13 @@ final class TargetWorkloads {
           FROM lineitem WHERE l_shipdate <= DATE '1998-09-02'
           GROUP BY l_returnflag, l_linestatus ORDER BY l_returnflag, l_linestatus""");
 
+  static final String Q6_FILTER =
+      """
+      l_shipdate >= DATE '1994-01-01' AND l_shipdate < DATE '1995-01-01'
+        AND l_discount BETWEEN 0.05 AND 0.07 AND l_quantity < 24""";
+
   static final Step Q6 =
-      query(
-          """
-          SELECT sum(l_extendedprice * l_discount) FROM lineitem
-          WHERE l_shipdate >= DATE '1994-01-01' AND l_shipdate < DATE '1995-01-01'
-            AND l_discount BETWEEN 0.05 AND 0.07 AND l_quantity < 24""");
+      query("SELECT sum(l_extendedprice * l_discount) FROM lineitem WHERE " + Q6_FILTER);
 
   static final List<Workload> ALL =
       Stream.of(

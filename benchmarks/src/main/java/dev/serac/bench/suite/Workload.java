@@ -49,7 +49,7 @@ public record Workload(
   }
 
   /** A step that no table format could make this workload beat. It runs in Serac's JVM. */
-  Workload floor(String description, Step step) {
+  Workload floor(String description, Step before, Step step) {
     return new Workload(
         name + ".floor",
         "Floor: " + description,
@@ -57,7 +57,7 @@ public record Workload(
         pace,
         Set.of(Engine.SERAC),
         fixture,
-        Step.NOTHING,
+        before,
         step,
         Step.NOTHING,
         this);
