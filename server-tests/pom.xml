@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>serac-server-tests</artifactId>
-  <description>Catalogs and object storage against real servers, which the tests start on loopback.</description>
+  <description>Catalogs, object storage and a Spark cluster against real servers, which the tests start on loopback.</description>
 
   <dependencies>
     <dependency>

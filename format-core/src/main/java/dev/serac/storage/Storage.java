@@ -30,7 +30,7 @@ public interface Storage extends Serializable {
    */
   boolean publish(String path, byte[] content);
 
-  /** Writes a small file whether or not it exists. */
+  /** Writes a small file whether or not it exists. A failure leaves the old content or the new. */
   void overwrite(String path, byte[] content);
 
   Optional<FileInfo> stat(String path);

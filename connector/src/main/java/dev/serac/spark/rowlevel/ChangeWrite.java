@@ -8,6 +8,7 @@ import dev.serac.spark.convert.SparkTypes;
 import dev.serac.spark.write.ArrangedWrite;
 import dev.serac.spark.write.Arrangement;
 import dev.serac.spark.write.RowWriterFactory;
+import dev.serac.spark.write.TaskMessage;
 import dev.serac.spark.write.WriteOptions;
 import java.util.List;
 import java.util.stream.Stream;
@@ -100,11 +101,11 @@ final class ChangeWrite implements DeltaWrite, DeltaBatchWrite, ArrangedWrite {
 
   @Override
   public void commit(WriterCommitMessage[] messages) {
-    commit.commit(TaskChanges.in(messages));
+    commit.commit(TaskMessage.items(messages, TaskChanges.class));
   }
 
   @Override
   public void abort(WriterCommitMessage[] messages) {
-    commit.abort(TaskChanges.in(messages));
+    commit.abort(TaskMessage.items(messages, TaskChanges.class));
   }
 }

@@ -2,8 +2,8 @@ package dev.serac.spark.rowlevel;
 
 import dev.serac.deletes.Positions;
 import dev.serac.manifest.ContentFile;
-import dev.serac.spark.job.SparkJob;
 import dev.serac.spark.write.RowWriter;
+import dev.serac.spark.write.TaskMessage;
 import dev.serac.storage.Handoff;
 import java.util.HashMap;
 import java.util.List;
@@ -75,8 +75,7 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
     Map<String, Handoff> packed = new HashMap<>();
     dead.forEach((file, positions) -> packed.put(file.toString(), packer.pack(positions.toBlob())));
     List<ContentFile> files = rows == null ? List.of() : rows.finish();
-    SparkJob.failIfKilled();
-    return new TaskChanges(files, packed, rowsUpdated).toMessage();
+    return TaskMessage.of(List.of(new TaskChanges(files, packed, rowsUpdated)));
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.serac.spark.write;
 
 import dev.serac.data.write.DataWriter;
 import dev.serac.manifest.ContentFile;
-import dev.serac.spark.job.SparkJob;
 import dev.serac.spark.write.rows.RowBatcher;
 import dev.serac.spark.write.rows.VectorBatcher;
 import java.util.List;
@@ -39,10 +38,8 @@ public final class RowWriter
   }
 
   @Override
-  public WrittenFiles commit() {
-    List<ContentFile> written = finish();
-    SparkJob.failIfKilled();
-    return new WrittenFiles(written);
+  public TaskMessage commit() {
+    return TaskMessage.of(finish());
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.serac.spark.write;
 import dev.serac.data.write.DataWriter;
 import dev.serac.data.write.WriteBudget;
 import dev.serac.data.write.WriteSpec;
-import dev.serac.spark.job.TaskBudget;
 import dev.serac.spark.write.rows.RowBatcher;
 import dev.serac.spark.write.rows.VectorBatcher;
 import org.apache.spark.sql.connector.write.DataWriterFactory;

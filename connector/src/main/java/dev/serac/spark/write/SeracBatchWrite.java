@@ -53,7 +53,7 @@ final class SeracBatchWrite implements BatchWrite {
 
   @Override
   public void commit(WriterCommitMessage[] messages) {
-    commit(WrittenFiles.in(messages));
+    commit(TaskMessage.items(messages, ContentFile.class));
   }
 
   void commit(List<ContentFile> files) {
@@ -75,7 +75,7 @@ final class SeracBatchWrite implements BatchWrite {
 
   @Override
   public void abort(WriterCommitMessage[] messages) {
-    commit.abort(WrittenFiles.in(messages));
+    commit.abort(TaskMessage.items(messages, ContentFile.class));
     commit.abort(jobs.written());
   }
 

@@ -47,7 +47,7 @@ final class SeracStreamingWrite implements StreamingWrite {
   @Override
   public void commit(long epochId, WriterCommitMessage[] messages) {
     Epoch epoch = new Epoch(queryId, epochId);
-    List<ContentFile> files = WrittenFiles.in(messages);
+    List<ContentFile> files = TaskMessage.items(messages, ContentFile.class);
     if (epoch.isInHistoryOf(commit.table().metadata())) {
       commit.abort(files);
     } else if (!files.isEmpty() || !(mode instanceof WriteMode.Append)) {
@@ -60,7 +60,7 @@ final class SeracStreamingWrite implements StreamingWrite {
   @Override
   public void abort(long epochId, WriterCommitMessage[] messages) {
     if (unfinished == null) {
-      commit.abort(WrittenFiles.in(messages));
+      commit.abort(TaskMessage.items(messages, ContentFile.class));
     } else {
       unfinished.abort(messages);
     }

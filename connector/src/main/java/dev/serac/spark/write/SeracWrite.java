@@ -32,6 +32,7 @@ public final class SeracWrite implements ArrangedWrite {
     this.queryId = info.queryId();
     Table table = commit.table();
     WriteSpec write = WriteOptions.writeSpec(table.metadata(), table.storage(), settings);
+    // Refuses a tag before any task runs.
     commit.head();
     try {
       RowBatcher.check(rowType, write.schema().struct());

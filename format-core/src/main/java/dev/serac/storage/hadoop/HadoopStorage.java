@@ -10,6 +10,7 @@ import dev.serac.storage.Storage;
 import dev.serac.storage.Transfers;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,9 +22,11 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
@@ -103,7 +106,7 @@ public final class HadoopStorage implements Storage {
 
   private boolean publishByRename(String path, FileSystem fs, Path file, byte[] content)
       throws IOException {
-    Path staged = new Path(file.getParent(), UUID.randomUUID() + ".tmp");
+    Path staged = staged(file);
     try {
       write(staged.toString(), content);
     } catch (SeracException e) {
@@ -121,7 +124,22 @@ public final class HadoopStorage implements Storage {
 
   @Override
   public void overwrite(String path, byte[] content) {
-    write(path, content);
+    call(
+        "write",
+        path,
+        (fs, file) -> {
+          boolean renames = ATOMIC_RENAME.contains(fs.getUri().getScheme());
+          // An object store replaces a file when its upload ends, and a file system when it begins.
+          Path target = renames ? staged(file) : file;
+          try (OutputStream output = fs.create(target, true)) {
+            output.write(content);
+          }
+          if (renames) {
+            FileContext.getFileContext(fs.getUri(), configuration)
+                .rename(target, file, Options.Rename.OVERWRITE);
+          }
+          return true;
+        });
   }
 
   @Override
@@ -189,6 +207,10 @@ public final class HadoopStorage implements Storage {
   @Override
   public void createFolder(String folder) {
     call("create", folder, FileSystem::mkdirs);
+  }
+
+  private static Path staged(Path file) {
+    return new Path(file.getParent(), UUID.randomUUID() + ".tmp");
   }
 
   private static FileInfo info(String path, FileStatus status) {

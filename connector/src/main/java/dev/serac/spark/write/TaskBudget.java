@@ -1,4 +1,4 @@
-package dev.serac.spark.job;
+package dev.serac.spark.write;
 
 import dev.serac.data.write.WriteBudget;
 import dev.serac.data.write.WriteSpec;
@@ -7,10 +7,10 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.apache.spark.SparkEnv;
 
 /** A Spark task's share of its executor, for writing. */
-public final class TaskBudget {
+final class TaskBudget {
   private TaskBudget() {}
 
-  public static WriteBudget of(WriteSpec write) {
+  static WriteBudget of(WriteSpec write) {
     SparkEnv executor = SparkEnv.get();
     int cores =
         executor.conf().getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
