@@ -13,34 +13,35 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of the tables of files and of entries, and their values in a manifest. */
-final class EntryRows implements Serializable {
+/**
+ * The columns of the tables of files and of entries, and their values in a manifest.
+ *
+ * @param asEntries whether rows include deleted files, and nest each file under its status
+ */
+record EntryRows(PartitionColumn partition, ReadableMetrics metrics, boolean asEntries)
+    implements Serializable {
   private static final Field SPEC_ID = Field.optional(141, "spec_id", Primitive.INT);
 
-  private interface Getter extends Serializable {
+  private interface Getter {
     @Nullable Object get(Manifest manifest, int row);
   }
 
-  private record Cell(Field field, Getter getter) implements Serializable {}
+  private record Cell(Field field, Getter getter) {}
 
-  private final PartitionColumn partition;
-  private final ReadableMetrics metrics;
-  private final boolean asEntries;
-  private final List<Cell> cells;
-
-  /** As entries, rows include deleted files and nest each file under its status. */
-  EntryRows(TableMetadata table, boolean asEntries) {
-    PartitionColumn partitions = PartitionColumn.of(table);
-    ReadableMetrics readable = ReadableMetrics.of(table.schema(), partitions.nextId());
-    this.partition = partitions;
-    this.metrics = readable;
-    this.asEntries = asEntries;
-    this.cells = asEntries ? entryCells(fileCells(partitions)) : fileCells(partitions);
-    cells.add(
-        new Cell(readable.field(), (manifest, row) -> readable.valueOf(manifest.statistics(row))));
+  static EntryRows of(TableMetadata table, boolean asEntries) {
+    PartitionColumn partition = PartitionColumn.of(table);
+    return new EntryRows(
+        partition, ReadableMetrics.of(table.schema(), partition.nextId()), asEntries);
   }
 
-  private static List<Cell> fileCells(PartitionColumn partition) {
+  private List<Cell> cells() {
+    List<Cell> cells = asEntries ? entryCells(fileCells()) : fileCells();
+    cells.add(
+        new Cell(metrics.field(), (manifest, row) -> metrics.valueOf(manifest.statistics(row))));
+    return cells;
+  }
+
+  private List<Cell> fileCells() {
     List<Cell> cells = new ArrayList<>();
     for (EntryField part : EntryField.values()) {
       if (part == EntryField.PARTITION) {
@@ -85,18 +86,11 @@ final class EntryRows implements Serializable {
   }
 
   StructType type() {
-    return typeOf(cells);
+    return typeOf(cells());
   }
 
-  PartitionColumn partition() {
-    return partition;
-  }
-
-  ReadableMetrics metrics() {
-    return metrics;
-  }
-
-  Stream<List<?>> of(Manifest manifest) {
+  Stream<List<?>> in(Manifest manifest) {
+    List<Cell> cells = cells();
     IntStream rows = asEntries ? IntStream.range(0, manifest.size()) : manifest.live().stream();
     return rows.mapToObj(row -> row(cells, manifest, row));
   }

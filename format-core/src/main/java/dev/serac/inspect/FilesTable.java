@@ -16,11 +16,11 @@ record FilesTable(EntryRows rows, boolean allSnapshots, Predicate<ManifestFile> 
     implements Definition {
   static FilesTable files(TableMetadata table, boolean all, Predicate<ManifestFile> chosen) {
     return new FilesTable(
-        new EntryRows(table, false), all, chosen.and(ManifestFile::mayHaveLiveFiles));
+        EntryRows.of(table, false), all, chosen.and(ManifestFile::mayHaveLiveFiles));
   }
 
   static FilesTable entries(TableMetadata table, boolean all) {
-    return new FilesTable(new EntryRows(table, true), all, manifest -> true);
+    return new FilesTable(EntryRows.of(table, true), all, manifest -> true);
   }
 
   @Override
@@ -46,7 +46,7 @@ record FilesTable(EntryRows rows, boolean allSnapshots, Predicate<ManifestFile> 
                 new RowSource(
                     file.length(),
                     () ->
-                        shape.of(
+                        shape.in(
                             allStatistics
                                 ? manifests.readWhole(file)
                                 : manifests.read(file, Truth.TRUE, statistics))))

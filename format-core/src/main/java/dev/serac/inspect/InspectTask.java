@@ -2,13 +2,18 @@ package dev.serac.inspect;
 
 import dev.serac.filter.Filter;
 import dev.serac.format.BatchReader;
+import dev.serac.scan.Shares;
 import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
+import dev.serac.storage.Workers;
 import java.io.Serializable;
 import java.util.List;
 
 /** One core's share of a metadata table. */
 public final class InspectTask implements Serializable {
+  /** Small files are fetched side by side, up to this many bytes ahead of the rows. */
+  private static final long READ_AHEAD = 512 << 10;
+
   private final Schema schema;
   private final StructType projection;
   private final Filter filter;
@@ -24,6 +29,10 @@ public final class InspectTask implements Serializable {
   /** The matching rows, in the projected columns. */
   public BatchReader open() {
     RowBatcher batcher = new RowBatcher(schema, projection, filter);
-    return BatchReader.concat(sources, source -> batcher.read(source.rows().open()));
+    return BatchReader.concat(
+        Shares.deal(sources, RowSource::weight, READ_AHEAD),
+        run ->
+            BatchReader.concat(
+                Workers.LOCAL.map(run, source -> source.rows().open()), batcher::read));
   }
 }

@@ -28,8 +28,8 @@ public enum MetadataTable {
   PARTITIONS,
   POSITION_DELETES;
 
-  /** Less metadata than this does not repay the scheduling of another task. */
-  private static final long MIN_TASK_BYTES = 256 << 10;
+  /** Less metadata than this does not repay another task, and the shuffle that often follows. */
+  private static final long MIN_TASK_BYTES = 4 << 20;
 
   /** Looks a table up by its name in any letter case. */
   public static Optional<MetadataTable> named(String name) {

@@ -5,6 +5,7 @@ import static dev.serac.schema.ReservedFields.DELETE_POSITION;
 
 import dev.serac.data.read.DeleteLoader;
 import dev.serac.data.read.FileReaders;
+import dev.serac.error.Limit;
 import dev.serac.format.BatchReader;
 import dev.serac.format.ReadRequest;
 import dev.serac.manifest.ContentFile;
@@ -101,7 +102,7 @@ final class PositionDeletesTable implements Definition {
       Storage storage, ManifestEntry entry, StructType stored, List<@Nullable Object> constants) {
     ContentFile file = entry.file();
     return new RowSource(
-        file.contentSizeInBytes(),
+        Math.max(file.contentSizeInBytes(), Long.BYTES * file.recordCount()),
         () ->
             (file.isDeletionVector() ? vector(storage, entry) : rows(storage, file, stored))
                 .map(row -> complete(row, constants)));
@@ -120,6 +121,7 @@ final class PositionDeletesTable implements Definition {
 
   private static Stream<List<?>> vector(Storage storage, ManifestEntry entry) {
     String dataFile = Objects.requireNonNull(entry.file().referencedDataFile());
+    Limit.VALUES.check(entry.file().path(), entry.file().recordCount());
     LongStream.Builder positions = LongStream.builder();
     DeleteLoader.positions(storage, dataFile, List.of(entry)).forEach(0, Long.MAX_VALUE, positions);
     Bytes path = Bytes.utf8(dataFile);
@@ -127,7 +129,9 @@ final class PositionDeletesTable implements Definition {
   }
 
   private static Stream<List<?>> rows(Storage storage, ContentFile file, StructType stored) {
-    BatchReader reader = FileReaders.open(storage, file, ReadRequest.of(stored));
+    BatchReader reader =
+        BatchReader.concat(
+            List.of(file), lazily -> FileReaders.open(storage, file, ReadRequest.of(stored)));
     return Stream.generate(reader::next)
         .takeWhile(Objects::nonNull)
         .<List<?>>flatMap(batch -> Objects.requireNonNull(batch).toRows(stored).stream())

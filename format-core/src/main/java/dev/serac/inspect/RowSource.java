@@ -14,10 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param bytes how much must be read for them
  */
 record RowSource(long bytes, Rows rows) implements Serializable {
-  private static final long OPEN_COST = 16 << 10;
+  private static final long OPEN_COST = 8 << 10;
 
   /** A row is a list with a single value for each column, and a struct's value is such a list. */
   interface Rows extends Serializable {
+    /** May read ahead, but leaves no file open until the stream is used. */
     Stream<? extends List<?>> open();
   }
 

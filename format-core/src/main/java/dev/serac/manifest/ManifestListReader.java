@@ -38,7 +38,7 @@ final class ManifestListReader {
     try {
       return cached != null ? cached : ManifestCache.put(key, decode(storage, path, snapshot));
     } catch (SeracException e) {
-      ManifestCache.forget(storage, path);
+
       throw SeracException.inFile(path, e);
     }
   }

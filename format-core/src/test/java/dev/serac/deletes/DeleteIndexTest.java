@@ -10,8 +10,13 @@ import dev.serac.format.FileMetrics;
 import dev.serac.manifest.ApacheTable;
 import dev.serac.manifest.ContentFile;
 import dev.serac.manifest.ManifestEntry;
+import dev.serac.metadata.Change;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.partition.Partition;
+import dev.serac.partition.PartitionField;
+import dev.serac.partition.PartitionSpec;
+import dev.serac.partition.Plain;
+import dev.serac.partition.Transform;
 import dev.serac.schema.Bytes;
 import dev.serac.schema.ReservedFields;
 import dev.serac.schema.Values;
@@ -105,6 +110,20 @@ class DeleteIndexTest {
                 at(6, equalities("global", UNPARTITIONED))))
         .extracting(ContentFile::path)
         .containsExactly("global");
+  }
+
+  @Test
+  void anUnknownTransformScopesEqualitiesWhereasVoidDoesNot() {
+    PartitionField field = table.spec(1).fields().get(0);
+    for (Transform transform : List.of(Plain.VOID, new Transform.Unknown("zorder"))) {
+      PartitionSpec spec =
+          new PartitionSpec(
+              3, List.of(new PartitionField(field.sourceId(), 1005, "other", transform)));
+      TableMetadata evolved = table.apply(List.of(new Change.AddSpec(spec)), 0);
+      ManifestEntry delete = at(6, equalities("keys", Partition.of(3, (Object) null)));
+      assertThat(DeleteIndex.of(evolved, List.of(delete)).forDataFile(data(PLAIN)))
+          .hasSize(transform == Plain.VOID ? 1 : 0);
+    }
   }
 
   @Test

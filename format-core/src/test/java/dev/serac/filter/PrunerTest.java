@@ -10,6 +10,7 @@ import static dev.serac.schema.Primitive.STRING;
 import static dev.serac.schema.Primitive.TIMESTAMP;
 import static dev.serac.schema.Primitive.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.partition.Bucket;
 import dev.serac.partition.Plain;
@@ -18,6 +19,7 @@ import dev.serac.partition.Transform;
 import dev.serac.partition.Truncate;
 import dev.serac.schema.Bytes;
 import dev.serac.schema.Field;
+import dev.serac.schema.Primitive;
 import dev.serac.schema.Schema;
 import dev.serac.schema.Type;
 import java.time.LocalDate;
@@ -25,6 +27,7 @@ import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.SerializationUtils;
 import org.junit.jupiter.api.Test;
 
 class PrunerTest {
@@ -168,6 +171,22 @@ class PrunerTest {
         .isEqualTo(Verdict.MAYBE);
     assertThat(verdict(column(INT).isNull(), partition(INT, Transform.parse("zorder"), "x")))
         .isEqualTo(Verdict.MAYBE);
+  }
+
+  @Test
+  void aFilterNestedTooDeeplyIsRefused() {
+    Schema schema =
+        Schema.of(Field.optional(1, "a", Primitive.INT), Field.optional(2, "b", Primitive.INT));
+    Filter a = Term.of(schema, "a").equal(1);
+    Filter b = Term.of(schema, "b").equal(1);
+    Filter deep = a;
+    for (int depth = 1; depth <= Filter.MAX_DEPTH; depth++) {
+      deep = depth % 2 == 0 ? Filter.or(deep, a) : Filter.and(deep, b);
+    }
+    Filter deepest = SerializationUtils.clone(deep);
+    assertThat(deepest.complement().predicates()).hasSize(Filter.MAX_DEPTH + 1);
+    assertThatThrownBy(() -> Filter.and(deepest, b))
+        .hasMessageContaining("more than 200 levels deep");
   }
 
   @Test

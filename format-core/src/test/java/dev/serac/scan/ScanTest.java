@@ -1,6 +1,7 @@
 package dev.serac.scan;
 
 import static dev.serac.manifest.ApacheTable.STORAGE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,20 +9,28 @@ import dev.serac.filter.Filter;
 import dev.serac.filter.Term;
 import dev.serac.format.ColumnMetrics;
 import dev.serac.manifest.ApacheTable;
+import dev.serac.manifest.ContentFile;
 import dev.serac.manifest.Descriptions;
 import dev.serac.manifest.Manifests;
 import dev.serac.manifest.RandomHistory;
+import dev.serac.metadata.Changes;
 import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
+import dev.serac.schema.Bytes;
+import dev.serac.schema.Primitive;
 import dev.serac.schema.Values;
 import dev.serac.storage.CopyingWorkers;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -131,6 +140,50 @@ class ScanTest {
     assertThat(must(apache.column("f").atLeast(-1.5))).containsExactly(floats);
     assertThat(must(apache.column("m").lessThan(-1))).containsExactly(decimals);
     assertThat(may(apache.column("i").equal(-4L))).doesNotContain(ints);
+  }
+
+  @Test
+  void boundsInDaysPruneADateThatBecameATimestamp() {
+    apache = new ApacheTable(folder, 3, spec().build());
+    String file = apache.append(apache.metrics("day", 0, null, -1, 2));
+    TableMetadata before = apache.metadata();
+    TableMetadata after =
+        before.apply(
+            Changes.schema(before, edit -> edit.widen(List.of("day"), Primitive.TIMESTAMP)), 0);
+    Scan scan = Scan.of(after, STORAGE, after.currentSnapshot().orElseThrow());
+    Term day = Term.of(after.schema(), "day");
+    long lastMicros = TimeUnit.DAYS.toMicros(2);
+
+    assertThat(paths(scan.filter(day.atLeast(lastMicros)).plan().files())).containsExactly(file);
+    assertThat(scan.filter(day.greaterThan(lastMicros)).plan().files()).isEmpty();
+  }
+
+  @Test
+  void eachFileKeepsItsOwnSplitOffsetsAndPartitionBytes() {
+    Schema schema = new Schema(optional(1, "b", Types.BinaryType.get()));
+    apache = new ApacheTable(folder, 2, PartitionSpec.builderFor(schema).identity("b").build());
+    AppendFiles append = apache.table().newFastAppend();
+    // More than one batch of the decoder, which reuses its buffers.
+    int files = 5000;
+    for (int i = 0; i < files; i++) {
+      DataFile file = apache.dataFile(NO_STATISTICS, ByteBuffer.wrap(("p" + i).getBytes(UTF_8)));
+      append.appendFile(
+          DataFiles.builder(apache.table().spec())
+              .copy(file)
+              .withFileSizeInBytes(2L * files)
+              .withSplitOffsets(List.of(4L, 5L + i))
+              .build());
+    }
+    append.commit();
+
+    List<ContentFile> planned = apache.scan().plan().files().stream().map(ScanFile::file).toList();
+    assertThat(planned)
+        .hasSize(files)
+        .allSatisfy(
+            file ->
+                assertThat(file.partition().values())
+                    .containsExactly(Bytes.utf8("p" + (file.metrics().splitOffsets().get(1) - 5))));
+    assertThat(planned).extracting(ContentFile::partition).doesNotHaveDuplicates();
   }
 
   @Test

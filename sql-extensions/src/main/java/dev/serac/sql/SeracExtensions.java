@@ -5,11 +5,13 @@ import dev.serac.spark.Redaction;
 import dev.serac.sql.catalyst.CachedTargets;
 import dev.serac.sql.catalyst.FillOmittedColumns;
 import dev.serac.sql.catalyst.ListPartitionsRule;
+import dev.serac.sql.catalyst.LongConditions;
 import dev.serac.sql.catalyst.MergeEvolution;
 import dev.serac.sql.catalyst.MergeRule;
 import dev.serac.sql.catalyst.SelfReadingOverwrites;
 import dev.serac.sql.catalyst.SeracParser;
 import dev.serac.sql.catalyst.ShortNames;
+import dev.serac.sql.catalyst.SingleTaskScans;
 import dev.serac.sql.catalyst.StoredNames;
 import dev.serac.sql.catalyst.StrayTables;
 import dev.serac.sql.catalyst.StreamPushdown;
@@ -33,6 +35,7 @@ public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensi
     extensions.injectResolutionRule(spark -> new FillOmittedColumns());
     extensions.injectResolutionRule(spark -> new StrictTargets());
     extensions.injectResolutionRule(spark -> new MergeEvolution());
+    extensions.injectResolutionRule(spark -> new LongConditions());
     extensions.injectPostHocResolutionRule(spark -> new StoredNames());
     extensions.injectPostHocResolutionRule(spark -> new MergeRule());
     extensions.injectPostHocResolutionRule(spark -> new SelfReadingOverwrites());
@@ -41,7 +44,9 @@ public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensi
     extensions.injectOptimizerRule(spark -> new WholeRowGroupsForFiles());
     extensions.injectOptimizerRule(spark -> new TransformCalls.BeforePushdown());
     extensions.injectPreCBORule(spark -> new StreamPushdown());
+    extensions.injectPlannerStrategy(SingleTaskScans::new);
     extensions.injectColumnar(spark -> new TransformCalls.AfterPushdown());
+
     extensions.injectColumnar(spark -> new WriteShortcuts());
     return BoxedUnit.UNIT;
   }

@@ -277,6 +277,19 @@ class CompactorTest {
   }
 
   @Test
+  void aGlobalEqualityDeleteIsNotDanglingWhenAllDataIsPartitioned() {
+    table.apache().updateSpec().addField("y").commit();
+    table.append(AVRO, points(IntStream.range(0, 10), 0));
+    table.apache().updateSpec().removeField("y").commit();
+    table.commit(table.writeKeys(AVRO, SCHEMA.select("x"), List.of(row(3)), null, 1));
+    assertThat(
+            compact(table.load(), null, Map.of("remove-dangling-deletes", "true"))
+                .droppedDeleteFiles())
+        .isZero();
+    assertThat(table.readByApache()).hasSize(9);
+  }
+
+  @Test
   void aWrongRowCountStopsTheCommit() throws IOException {
     DataFile data = table.writeData(AVRO, points(IntStream.of(1, 2), 0)).get(0);
     table

@@ -87,6 +87,17 @@ class MetadataTablesTest extends SparkTest {
   }
 
   @Test
+  void aSmallOneIsGroupedAndSortedWithoutAShuffle() {
+    String small = createTable("id INT");
+    sql("INSERT INTO %s VALUES (1)", small);
+    sql("INSERT INTO %s VALUES (2)", small);
+    Dataset<Row> query =
+        sql("SELECT record_count, count(*) FROM %s.files GROUP BY 1 ORDER BY 1", small);
+    assertThat(rows(query)).containsExactly(row(1L, 2L));
+    assertThat(query.queryExecution().executedPlan().toString()).doesNotContain("Exchange");
+  }
+
+  @Test
   void selectsOneFieldOfThePartitionSummaries() {
     assertThat(
             rows(

@@ -3,14 +3,17 @@ package dev.serac.spark.read.inspect;
 import dev.serac.catalog.Table;
 import dev.serac.filter.Filter;
 import dev.serac.filter.Truth;
+import dev.serac.inspect.Inspection;
 import dev.serac.inspect.MetadataTable;
 import dev.serac.metadata.Snapshot;
 import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
 import dev.serac.spark.convert.SparkFilters;
 import dev.serac.spark.convert.SparkTypes;
+import dev.serac.spark.job.SparkWorkers;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
@@ -60,6 +63,15 @@ public final class MetadataScanBuilder
   @Override
   public Scan build() {
     Filter filter = SparkFilters.inclusive(schema, pushedPredicates());
-    return new MetadataScan(table, kind, snapshot, projection, filter);
+    SparkSession spark = SparkSession.active();
+    Inspection request =
+        new Inspection(
+            table.metadata(),
+            table.storage(),
+            snapshot,
+            projection,
+            filter,
+            bytes -> SparkWorkers.forBytes(spark, "Read the manifests of " + table.name(), bytes));
+    return new MetadataScan(table.name(), kind, request);
   }
 }
