@@ -204,6 +204,7 @@
             <include>dev/serac/vector/IntColumn.java</include>
             <include>dev/serac/vector/ListColumn.java</include>
             <include>dev/serac/vector/LongColumn.java</include>
+            <include>dev/serac/vector/SliceColumn.java</include>
             <include>dev/serac/vector/StructColumn.java</include>
           </sourceFileIncludes>
           <!-- Finds all others as classes: their sources need the optional clients. -->

@@ -104,10 +104,11 @@ public abstract class NamespaceCatalog implements SupportsNamespaces, FunctionCa
 
   /** The namespace, which must be the root or exist. */
   List<String> existing(String[] namespace) throws NoSuchNamespaceException {
-    if (namespace.length > 0) {
-      loadNamespaceMetadata(namespace);
+    List<String> levels = spelled(List.of(namespace));
+    if (!levels.isEmpty() && core().findNamespace(levels).isEmpty()) {
+      throw new NoSuchNamespaceException(namespace);
     }
-    return spelled(List.of(namespace));
+    return levels;
   }
 
   @Override

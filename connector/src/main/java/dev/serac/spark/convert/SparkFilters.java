@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Spark's predicates as filters. Several predicates must all be true. */
 public final class SparkFilters {
-  private static final long NANOS_PER_MICRO = 1000;
 
   private final Schema schema;
   private boolean exact = true;
@@ -159,7 +158,7 @@ public final class SparkFilters {
     }
     List<Object> cuts =
         micros.values().cuts().stream()
-            .<Object>map(cut -> Math.multiplyExact((long) cut, NANOS_PER_MICRO))
+            .<Object>map(cut -> Math.multiplyExact((long) cut, SparkValues.NANOS_PER_MICRO))
             .toList();
     return term.is(
         new ValueSet(term.type(), micros.values().startsInside(), cuts), micros.onNull());

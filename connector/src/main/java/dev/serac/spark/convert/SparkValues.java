@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * {@link SparkTypes} gives. It boxes, so it is not for hot paths.
  */
 public final class SparkValues {
-  private static final long NANOS_PER_MICRO = 1000;
+  static final long NANOS_PER_MICRO = 1000;
 
   private SparkValues() {}
 

@@ -26,7 +26,9 @@ record Difference(String row, Scenario scenario, String apache, String serac) {
   }
 
   void check() {
-    assertThat(Page.named("docs/switching.md").text()).contains("\n| " + row);
+    assertThat(Page.named("docs/switching.md").column("Case"))
+        .filteredOn(cell -> cell.startsWith(row))
+        .hasSize(1);
     assertAll(row, () -> check(Engine.apache(), apache), () -> check(Engine.serac(), serac));
   }
 

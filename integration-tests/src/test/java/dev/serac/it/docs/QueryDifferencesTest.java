@@ -131,7 +131,7 @@ class QueryDifferencesTest {
                     .given(
                         "CREATE TABLE $t USING orc AS SELECT TIMESTAMP '1969-12-31 23:59:59.5' AS ts")
                     .run("SELECT ts FROM $t"),
-            "[[1970-01-01T00:00:00.500Z]]",
+            "[[1969-12-31T23:59:58.500Z]]",
             "[[1969-12-31T23:59:59.500Z]]"),
         new Difference(
             "Days before 1582",

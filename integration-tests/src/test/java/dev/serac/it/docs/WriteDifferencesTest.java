@@ -220,15 +220,42 @@ class WriteDifferencesTest {
             "[[2]]",
             "[[1], [2]]"),
         new Difference(
-            "A start time from before",
-            engine ->
-                engine
-                    .given(expiredStart)
-                    .run(
-                        "CALL $c.system.create_changelog_view('$t', 'since', map('start-timestamp', '1'))",
-                        "SELECT a FROM since"),
+            "`stream-from-timestamp` from before",
+            engine -> {
+              engine.given(expiredStart).run("CREATE TABLE $t_copy (a INT)");
+              engine.stream(
+                  engine
+                      .session
+                      .readStream()
+                      .option("stream-from-timestamp", 1)
+                      .table(engine.table),
+                  engine.table + "_copy",
+                  engine.scratch());
+              return engine.run("SELECT a FROM $t_copy");
+            },
             "[[2]]",
             "fails: expired"),
+        new Difference(
+            "A read of changes from",
+            engine -> {
+              long written =
+                  engine
+                      .given(
+                          "CREATE TABLE $t AS SELECT 1 AS a",
+                          "ALTER TABLE $t CREATE BRANCH b",
+                          "INSERT INTO $t.branch_b VALUES (2)")
+                      .api()
+                      .snapshot("b")
+                      .timestampMillis();
+              return engine
+                  .given("CALL $c.system.fast_forward('$t', 'main', 'b')")
+                  .run(
+                      "CALL $c.system.create_changelog_view('$t', 'since', map('start-timestamp', '%d'))"
+                          .formatted(written + 1),
+                      "SELECT a FROM since");
+            },
+            "[]",
+            "[[2]]"),
         new Difference(
             "A delete or overwrite in an incremental",
             engine -> {

@@ -208,4 +208,20 @@ class ExtensionDdlTest extends SparkTest {
     assertThatThrownBy(() -> sql("SHOW PARTITIONS %s PARTITION (nope = 1)", table))
         .hasMessageContainingAll("nope", "level");
   }
+
+  @Test
+  void withoutTheExtensionsChangedRowsStillKeepTheirIds() {
+    String table = createTable("id BIGINT, v INT", "TBLPROPERTIES ('format-version' = '3')");
+    sql("INSERT INTO %s SELECT id, 0 FROM range(0, 3, 1, 1)", table);
+    SparkSession plain = sessionWith();
+
+    plain.sql("UPDATE " + table + " SET v = 1 WHERE id = 1");
+    plain.sql(
+        "MERGE INTO "
+            + table
+            + " USING (SELECT 2 AS k) ON id = k WHEN MATCHED THEN UPDATE SET v = 2");
+
+    assertThat(rows("SELECT v, _row_id, _last_updated_sequence_number FROM %s ORDER BY id", table))
+        .containsExactly(row(0, 0L, 1L), row(1, 1L, 2L), row(2, 2L, 3L));
+  }
 }

@@ -17,11 +17,11 @@ import scala.collection.Seq;
 import scala.runtime.AbstractPartialFunction;
 
 /** Java forms of the Scala constructs that rules are made of. */
-final class Plans {
+public final class Plans {
   private Plans() {}
 
   /** A rewrite for Spark's tree transforms. To leave a node alone, return it. */
-  static <T> PartialFunction<T, T> rewrite(UnaryOperator<T> function) {
+  public static <T> PartialFunction<T, T> rewrite(UnaryOperator<T> function) {
     return new AbstractPartialFunction<>() {
       @Override
       public boolean isDefinedAt(T node) {
@@ -35,15 +35,15 @@ final class Plans {
     };
   }
 
-  static <T> Seq<T> seq(List<? extends T> values) {
+  public static <T> Seq<T> seq(List<? extends T> values) {
     return JavaConverters.asScalaBuffer(List.<T>copyOf(values)).toList();
   }
 
-  static <T> List<T> list(Seq<T> values) {
+  public static <T> List<T> list(Seq<T> values) {
     return JavaConverters.seqAsJavaList(values);
   }
 
-  static Alias alias(Expression value, String name) {
+  public static Alias alias(Expression value, String name) {
     return new Alias(
         value, name, NamedExpression.newExprId(), seq(List.of()), Option.empty(), seq(List.of()));
   }
@@ -52,7 +52,7 @@ final class Plans {
    * A relation, perhaps under aliases, on another table. Its columns are new only if that table's
    * differ.
    */
-  static LogicalPlan withTable(LogicalPlan target, Table table) {
+  public static LogicalPlan withTable(LogicalPlan target, Table table) {
     if (!(target instanceof DataSourceV2Relation relation)) {
       return target.withNewChildren(seq(List.of(withTable(target.children().head(), table))));
     }

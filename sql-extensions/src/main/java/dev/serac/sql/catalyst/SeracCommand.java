@@ -35,7 +35,7 @@ public final class SeracCommand extends LogicalPlan implements RunnableCommand {
     this.output = output;
   }
 
-  static SeracCommand of(Statement statement, List<Expression> arguments) {
+  public static SeracCommand of(Statement statement, List<Expression> arguments) {
     return new SeracCommand(
         statement,
         Plans.seq(arguments),

@@ -1,5 +1,6 @@
 /**
- * The parser adapter, the command node and the rules: Serac's use of Spark's private planner API.
+ * Serac's use of Spark's private planner API. Here are the command node and the helpers that all
+ * rules share.
  */
 @NullMarked
 package dev.serac.sql.catalyst;

@@ -17,7 +17,6 @@ import dev.serac.partition.SortOrder;
 import dev.serac.schema.Schema;
 import dev.serac.settings.Settings;
 import dev.serac.spark.convert.SparkTransforms;
-import dev.serac.spark.convert.SqlConditions;
 import dev.serac.spark.convert.syntax.Orderings;
 import dev.serac.spark.convert.syntax.Tokens;
 import java.util.ArrayList;

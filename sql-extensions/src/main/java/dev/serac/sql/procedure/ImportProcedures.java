@@ -11,13 +11,16 @@ import dev.serac.maintain.Place;
 import dev.serac.maintain.imports.FileImport;
 import dev.serac.maintain.imports.ForeignFile;
 import dev.serac.manifest.ContentFile;
+import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableDefinition;
+import dev.serac.settings.Settings;
 import dev.serac.spark.ResolvedName;
 import dev.serac.spark.convert.syntax.Tokens;
 import dev.serac.spark.job.ForeignFiles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -34,6 +37,7 @@ final class ImportProcedures {
   private static final Parameter<Boolean> SKIP_MISSING = Parameter.flag("ignore_missing_files");
   private static final Parameter<Boolean> DROP_BACKUP = Parameter.flag("drop_backup");
   private static final Parameter<String> BACKUP = Parameter.text("backup_table_name");
+  private static final Parameter<String> METADATA_FILE = Parameter.text("metadata_file").required();
 
   static final List<Procedure> ALL =
       List.of(
@@ -51,7 +55,12 @@ final class ImportProcedures {
               "migrate",
               List.of(TABLE, PROPERTIES, DROP_BACKUP, BACKUP, PARALLELISM, SKIP_MISSING),
               "migrated_files_count BIGINT",
-              ImportProcedures::migrate));
+              ImportProcedures::migrate),
+          new Procedure(
+              "register_table",
+              List.of(TABLE, METADATA_FILE),
+              "current_snapshot_id BIGINT, total_records_count BIGINT, total_data_files_count BIGINT",
+              ImportProcedures::register));
 
   private ImportProcedures() {}
 
@@ -121,6 +130,18 @@ final class ImportProcedures {
       backup.drop();
     }
     return count(added);
+  }
+
+  private static List<Row> register(Call call) {
+    Table table =
+        call.catalog().core().register(call.tableName().toCreate(), call.get(METADATA_FILE));
+    Optional<Snapshot> current = table.metadata().currentSnapshot();
+    Settings summary = new Settings(current.map(Snapshot::summary).orElse(Map.of()));
+    return List.of(
+        RowFactory.create(
+            current.map(Snapshot::id).orElse(null),
+            summary.findLong("total-records").orElse(null),
+            summary.findLong("total-data-files").orElse(null)));
   }
 
   private static SessionTable sourceTable(Call call) {

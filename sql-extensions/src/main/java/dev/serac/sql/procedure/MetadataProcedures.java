@@ -50,9 +50,9 @@ final class MetadataProcedures {
               "rewrite_table_path",
               List.of(TABLE, SOURCE, TARGET, START, END, STAGING, FILE_LIST),
               """
- latest_version STRING, file_list_location STRING, rewritten_manifest_file_paths_count INT,
- rewritten_delete_file_paths_count INT
- """,
+              latest_version STRING, file_list_location STRING,
+              rewritten_manifest_file_paths_count INT, rewritten_delete_file_paths_count INT
+              """,
               MetadataProcedures::rewritePaths),
           new Procedure(
               "check_table",

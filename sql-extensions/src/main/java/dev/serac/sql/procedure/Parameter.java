@@ -21,28 +21,28 @@ import org.apache.spark.sql.types.DataTypes;
 public record Parameter<T>(
     String name, DataType type, boolean isRequired, Function<Object, T> reader) {
   /** The first parameter of most procedures, which {@link Call#table()} loads. */
-  public static final Parameter<String> TABLE = text("table").required();
+  static final Parameter<String> TABLE = text("table").required();
 
   /** Reports what would be rewritten or deleted, and changes nothing. */
-  public static final Parameter<Boolean> DRY_RUN = flag("dry_run");
+  static final Parameter<Boolean> DRY_RUN = flag("dry_run");
 
-  public static Parameter<String> text(String name) {
+  static Parameter<String> text(String name) {
     return new Parameter<>(name, DataTypes.StringType, false, Object::toString);
   }
 
-  public static Parameter<Boolean> flag(String name) {
+  static Parameter<Boolean> flag(String name) {
     return new Parameter<>(name, DataTypes.BooleanType, false, Boolean.class::cast);
   }
 
-  public static Parameter<Integer> integer(String name) {
+  static Parameter<Integer> integer(String name) {
     return new Parameter<>(name, DataTypes.IntegerType, false, Integer.class::cast);
   }
 
-  public static Parameter<Long> bigint(String name) {
+  static Parameter<Long> bigint(String name) {
     return new Parameter<>(name, DataTypes.LongType, false, Long.class::cast);
   }
 
-  public static Parameter<Instant> timestamp(String name) {
+  static Parameter<Instant> timestamp(String name) {
     return new Parameter<>(
         name,
         DataTypes.TimestampType,
@@ -51,7 +51,7 @@ public record Parameter<T>(
   }
 
   /** A {@code map('key', 'value', ...)}. */
-  public static Parameter<Map<String, String>> map(String name) {
+  static Parameter<Map<String, String>> map(String name) {
     Parameter<String> text = text(name);
     return new Parameter<>(
         name,
@@ -69,12 +69,12 @@ public record Parameter<T>(
   }
 
   /** An {@code array(...)} of this parameter's type. */
-  public Parameter<List<T>> array() {
+  Parameter<List<T>> array() {
     return new Parameter<>(
         name, DataTypes.createArrayType(type), isRequired, value -> readAll((ArrayData) value));
   }
 
-  public Parameter<T> required() {
+  Parameter<T> required() {
     return new Parameter<>(name, type, true, reader);
   }
 

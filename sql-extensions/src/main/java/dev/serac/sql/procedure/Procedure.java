@@ -21,7 +21,7 @@ public record Procedure(
     String columns,
     @Nullable String extraColumns,
     Function<Call, List<Row>> body) {
-  public Procedure(
+  Procedure(
       String name, List<Parameter<?>> parameters, String columns, Function<Call, List<Row>> body) {
     this(name, parameters, columns, null, body);
   }
@@ -30,7 +30,7 @@ public record Procedure(
    * Adds a parameter that Apache Iceberg lacks, and columns that only a call with it gets, so that
    * existing jobs see the result they expect. The body always returns all the values.
    */
-  public Procedure extendedBy(Parameter<?> parameter, String moreColumns) {
+  Procedure extendedBy(Parameter<?> parameter, String moreColumns) {
     return new Procedure(
         name,
         Stream.concat(parameters.stream(), Stream.of(parameter)).toList(),

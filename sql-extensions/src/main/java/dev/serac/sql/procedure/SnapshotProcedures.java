@@ -2,17 +2,14 @@ package dev.serac.sql.procedure;
 
 import static dev.serac.sql.procedure.Parameter.TABLE;
 
-import dev.serac.catalog.Table;
 import dev.serac.error.SeracException;
 import dev.serac.maintain.BranchMoves;
 import dev.serac.maintain.CherryPick;
 import dev.serac.metadata.Snapshot;
 import dev.serac.metadata.TableMetadata;
 import dev.serac.metadata.Versions;
-import dev.serac.settings.Settings;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -25,7 +22,6 @@ final class SnapshotProcedures {
   private static final Parameter<String> BRANCH = Parameter.text("branch").required();
   private static final Parameter<String> TO = Parameter.text("to").required();
   private static final Parameter<String> WAP_ID = Parameter.text("wap_id").required();
-  private static final Parameter<String> METADATA_FILE = Parameter.text("metadata_file").required();
 
   private static final String MOVED = "previous_snapshot_id BIGINT, current_snapshot_id BIGINT";
   private static final String PICKED = "source_snapshot_id BIGINT, current_snapshot_id BIGINT";
@@ -66,12 +62,7 @@ final class SnapshotProcedures {
               "ancestors_of",
               List.of(TABLE, SNAPSHOT_ID),
               "snapshot_id BIGINT, timestamp BIGINT",
-              SnapshotProcedures::ancestors),
-          new Procedure(
-              "register_table",
-              List.of(TABLE, METADATA_FILE),
-              "current_snapshot_id BIGINT, total_records_count BIGINT, total_data_files_count BIGINT",
-              SnapshotProcedures::register));
+              SnapshotProcedures::ancestors));
 
   private SnapshotProcedures() {}
 
@@ -111,17 +102,5 @@ final class SnapshotProcedures {
         .stream()
         .map(snapshot -> RowFactory.create(snapshot.id(), snapshot.timestampMillis()))
         .toList();
-  }
-
-  private static List<Row> register(Call call) {
-    Table table =
-        call.catalog().core().register(call.tableName().toCreate(), call.get(METADATA_FILE));
-    Optional<Snapshot> current = table.metadata().currentSnapshot();
-    Settings summary = new Settings(current.map(Snapshot::summary).orElse(Map.of()));
-    return List.of(
-        RowFactory.create(
-            current.map(Snapshot::id).orElse(null),
-            summary.findLong("total-records").orElse(null),
-            summary.findLong("total-data-files").orElse(null)));
   }
 }

@@ -1,6 +1,7 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.planning;
 
 import dev.serac.spark.function.TransformFunction;
+import dev.serac.sql.catalyst.Plans;
 import org.apache.spark.sql.catalyst.expressions.ApplyFunctionExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;

@@ -1,4 +1,4 @@
-package dev.serac.it;
+package dev.serac.it.docs;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,19 +10,13 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LayeringTest {
-  /** Packages under dev.serac, lowest first. A sub-package belongs to its nearest listed parent. */
+  /** The packages that the manual lists, lowest first. Any other belongs to its nearest parent. */
   private static final List<String> LAYERS =
-      Stream.of(
-              "error settings storage schema vector partition filter format parquet orc avro",
-              "metadata manifest deletes scan data catalog commit inspect maintain rows",
-              "spark.convert spark.function spark.columnar spark.job spark.read spark.write",
-              "spark.rowlevel spark.ddl spark.table spark",
-              "sql.procedure sql.statement sql.parser sql.catalyst sql")
-          .flatMap(line -> Stream.of(line.split(" ")))
+      Page.named("docs/architecture.md").column("Package").stream()
+          .flatMap(cell -> Page.codeIn(cell).stream())
           .map(name -> "dev.serac." + name + ".")
           .toList();
 
@@ -47,6 +41,11 @@ class LayeringTest {
   @Test
   void everyClassIsInALayer() {
     assertThat(PRODUCT).isNotEmpty().filteredOn(type -> layer(type) < 0).isEmpty();
+  }
+
+  @Test
+  void everyLayerHasClasses() {
+    assertThat(PRODUCT.stream().map(type -> type.getPackageName() + ".")).containsAll(LAYERS);
   }
 
   @Test

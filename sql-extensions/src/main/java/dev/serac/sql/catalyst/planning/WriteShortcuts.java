@@ -1,6 +1,7 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.planning;
 
 import dev.serac.spark.write.SeracWrite;
+import dev.serac.sql.catalyst.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;

@@ -1,5 +1,6 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.planning;
 
+import dev.serac.sql.catalyst.Plans;
 import dev.serac.spark.table.SeracTable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

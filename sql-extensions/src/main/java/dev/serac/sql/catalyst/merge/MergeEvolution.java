@@ -1,9 +1,10 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.merge;
 
 import dev.serac.settings.Settings;
 import dev.serac.spark.convert.SparkSettings;
 import dev.serac.spark.rowlevel.MergeTarget;
 import dev.serac.spark.write.WriteOptions;
+import dev.serac.sql.catalyst.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -44,7 +45,7 @@ public final class MergeEvolution extends Rule<LogicalPlan> {
    * Spark expands a star as soon as it knows both tables, before any rule of ours runs. So a parsed
    * MERGE gets a filter on its source that Spark cannot resolve, and this rule takes it off again.
    */
-  static LogicalPlan hold(LogicalPlan parsed) {
+  public static LogicalPlan hold(LogicalPlan parsed) {
     if (!parsed.exists(MergeIntoTable.class::isInstance)
         || !WriteOptions.mergesSchema(
             new SparkSettings(CaseInsensitiveStringMap.empty(), Settings.EMPTY))) {

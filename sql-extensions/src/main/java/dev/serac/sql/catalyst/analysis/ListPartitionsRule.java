@@ -1,6 +1,7 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.analysis;
 
 import dev.serac.spark.table.SeracTable;
+import dev.serac.sql.catalyst.SeracCommand;
 import dev.serac.sql.statement.ListPartitions;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,8 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.analysis;
 
 import dev.serac.spark.SeracCatalog;
 import dev.serac.spark.table.SeracTable;
+import dev.serac.sql.catalyst.Plans;
 import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;

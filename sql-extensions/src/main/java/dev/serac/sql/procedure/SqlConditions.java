@@ -1,9 +1,12 @@
-package dev.serac.spark.convert;
+package dev.serac.sql.procedure;
 
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Strategy;
 import dev.serac.error.SeracException;
 import dev.serac.filter.Filter;
 import dev.serac.filter.Truth;
 import dev.serac.schema.Schema;
+import dev.serac.spark.convert.SparkFilters;
+import dev.serac.spark.convert.SparkTypes;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Row;
@@ -16,11 +19,11 @@ import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Strategy$;
 import scala.Option;
 
 /** Conditions that procedures take as SQL text. */
-public final class SqlConditions {
+final class SqlConditions {
   private SqlConditions() {}
 
   /** Has Spark resolve and simplify a condition on a table's columns, as it would for a query. */
-  public static Filter parse(SparkSession spark, Schema schema, String text) {
+  static Filter parse(SparkSession spark, Schema schema, String text) {
     LogicalPlan plan =
         spark
             .createDataFrame(

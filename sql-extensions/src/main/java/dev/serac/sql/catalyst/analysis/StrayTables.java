@@ -1,4 +1,4 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.analysis;
 
 import dev.serac.error.SeracException;
 import dev.serac.spark.SeracSessionCatalog;

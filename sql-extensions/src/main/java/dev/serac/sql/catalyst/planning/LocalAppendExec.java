@@ -1,8 +1,9 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.planning;
 
 import dev.serac.manifest.ContentFile;
 import dev.serac.spark.write.SeracWrite;
 import dev.serac.spark.write.WriteMetrics;
+import dev.serac.sql.catalyst.Plans;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

@@ -1,9 +1,10 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.analysis;
 
 import dev.serac.settings.Settings;
 import dev.serac.spark.convert.SparkSettings;
 import dev.serac.spark.table.SeracTable;
 import dev.serac.spark.write.WriteOptions;
+import dev.serac.sql.catalyst.Plans;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

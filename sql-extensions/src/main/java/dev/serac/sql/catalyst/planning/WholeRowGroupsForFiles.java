@@ -1,7 +1,8 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.planning;
 
 import dev.serac.spark.read.ReadOptions;
 import dev.serac.spark.table.SeracTable;
+import dev.serac.sql.catalyst.Plans;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

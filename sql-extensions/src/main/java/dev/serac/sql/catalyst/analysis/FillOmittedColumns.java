@@ -1,6 +1,7 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.analysis;
 
 import dev.serac.spark.table.SeracTable;
+import dev.serac.sql.catalyst.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

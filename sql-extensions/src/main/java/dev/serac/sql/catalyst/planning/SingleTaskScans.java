@@ -1,5 +1,6 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.planning;
 
+import dev.serac.sql.catalyst.Plans;
 import dev.serac.spark.read.inspect.MetadataScan;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;

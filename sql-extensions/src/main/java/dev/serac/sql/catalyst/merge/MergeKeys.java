@@ -1,6 +1,7 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.merge;
 
 import dev.serac.spark.rowlevel.MergeKey;
+import dev.serac.sql.catalyst.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.And;

@@ -1,5 +1,7 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.analysis;
 
+import dev.serac.sql.catalyst.SeracCommand;
+import dev.serac.sql.catalyst.merge.MergeEvolution;
 import dev.serac.sql.parser.ParsedStatement;
 import dev.serac.sql.parser.StatementParser;
 import java.util.Optional;

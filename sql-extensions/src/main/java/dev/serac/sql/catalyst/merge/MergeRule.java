@@ -1,7 +1,8 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.merge;
 
 import dev.serac.spark.rowlevel.MergeTarget;
 import dev.serac.spark.table.SeracTable;
+import dev.serac.sql.catalyst.SeracCommand;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;

@@ -1,8 +1,9 @@
-package dev.serac.sql.catalyst;
+package dev.serac.sql.catalyst.merge;
 
 import dev.serac.spark.rowlevel.MergeSource;
 import dev.serac.spark.rowlevel.MergeTarget;
 import dev.serac.spark.table.StepTracker;
+import dev.serac.sql.catalyst.Plans;
 import dev.serac.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.List;
