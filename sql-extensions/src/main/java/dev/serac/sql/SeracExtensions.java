@@ -1,7 +1,5 @@
 package dev.serac.sql;
 
-import dev.serac.sql.catalyst.planning.LongConditions;
-import dev.serac.sql.catalyst.planning.SingleTaskScans;
 import dev.serac.spark.Installation;
 import dev.serac.spark.Redaction;
 import dev.serac.sql.catalyst.analysis.FillOmittedColumns;
@@ -15,6 +13,8 @@ import dev.serac.sql.catalyst.analysis.StrictTargets;
 import dev.serac.sql.catalyst.merge.MergeEvolution;
 import dev.serac.sql.catalyst.merge.MergeRule;
 import dev.serac.sql.catalyst.planning.CachedTargets;
+import dev.serac.sql.catalyst.planning.LongConditions;
+import dev.serac.sql.catalyst.planning.SingleTaskScans;
 import dev.serac.sql.catalyst.planning.StreamPushdown;
 import dev.serac.sql.catalyst.planning.TransformCalls;
 import dev.serac.sql.catalyst.planning.WholeRowGroupsForFiles;

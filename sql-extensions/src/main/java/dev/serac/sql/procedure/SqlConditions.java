@@ -1,6 +1,5 @@
 package dev.serac.sql.procedure;
 
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Strategy;
 import dev.serac.error.SeracException;
 import dev.serac.filter.Filter;
 import dev.serac.filter.Truth;

@@ -1,7 +1,7 @@
 package dev.serac.sql.catalyst.planning;
 
-import dev.serac.sql.catalyst.Plans;
 import dev.serac.spark.table.SeracTable;
+import dev.serac.sql.catalyst.Plans;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

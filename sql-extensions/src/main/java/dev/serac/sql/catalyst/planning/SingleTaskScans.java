@@ -1,7 +1,7 @@
 package dev.serac.sql.catalyst.planning;
 
-import dev.serac.sql.catalyst.Plans;
 import dev.serac.spark.read.inspect.MetadataScan;
+import dev.serac.sql.catalyst.Plans;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;

@@ -1,6 +1,5 @@
 package dev.serac.sql.catalyst.planning;
 
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Strategy;
 import dev.serac.spark.read.change.ChangeStream;
 import dev.serac.sql.catalyst.Plans;
 import java.util.List;
