@@ -177,15 +177,15 @@ public final class ValueStats {
     boolean signed = type instanceof DecimalType;
     int minRow = rows[from];
     int maxRow = minRow;
-    long minHead = orderedHead(column, minRow);
+    long minHead = orderedHead(column, minRow, signed);
     long maxHead = minHead;
     for (int i = from + 1; i < to; i++) {
       int row = rows[i];
-      long head = orderedHead(column, row);
-      if ((head <= minHead || signed) && compare(column, row, minRow, signed) < 0) {
+      long head = orderedHead(column, row, signed);
+      if (head <= minHead && compare(column, row, minRow, signed) < 0) {
         minRow = row;
         minHead = head;
-      } else if ((head >= maxHead || signed) && compare(column, row, maxRow, signed) > 0) {
+      } else if (head >= maxHead && compare(column, row, maxRow, signed) > 0) {
         maxRow = row;
         maxHead = head;
       }
@@ -193,9 +193,19 @@ public final class ValueStats {
     widenToRows(column, minRow, maxRow);
   }
 
-  /** A number that orders as the value's first eight bytes do, which settles most comparisons. */
-  private static long orderedHead(BytesColumn column, int row) {
-    return BytesColumn.head(column.data(), column.start(row), column.length(row)) + Long.MIN_VALUE;
+  /** A number that orders as the value's first bytes do, which settles most comparisons. */
+  private static long orderedHead(BytesColumn column, int row, boolean signed) {
+    byte[] data = column.data();
+    int start = column.start(row);
+    int end = start + column.length(row);
+    if (!signed) {
+      return BytesColumn.head(data, start, end - start) + Long.MIN_VALUE;
+    }
+    // The more bytes a number needs, the farther it is from zero.
+    start = BytesColumn.skipSignPadding(data, start, end);
+    long rank = Math.min(end - start, Byte.MAX_VALUE) * (data[start] < 0 ? -1L : 1L);
+    long head = BytesColumn.head(data, start, end - start);
+    return (rank << (Long.SIZE - Byte.SIZE)) | (head >>> Byte.SIZE);
   }
 
   private static int compare(BytesColumn column, int left, int right, boolean signed) {

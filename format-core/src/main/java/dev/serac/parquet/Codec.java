@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Locale;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import net.jpountz.lz4.LZ4Factory;
@@ -86,7 +87,7 @@ public final class Codec implements AutoCloseable {
                 .compressByteArray(
                     target, targetOffset, target.length - targetOffset, source, offset, length);
         case SNAPPY -> Snappy.compress(source, offset, length, target, targetOffset);
-        case GZIP -> gzip(source, offset, length, target, targetOffset);
+        case GZIP -> gzip(source, offset, length, target, targetOffset, Deflater.DEFAULT_STRATEGY);
         case LZ4_RAW -> lz4(source, offset, length, target, targetOffset);
         case LZ4 -> {
           int size = lz4(source, offset, length, target, targetOffset + HADOOP_HEADER);
@@ -98,6 +99,17 @@ public final class Codec implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Whether {@link #compressWithoutSearch} is allowed. A level that the user set is kept to. */
+  public boolean maySkipSearch() {
+    return name == CompressionCodec.GZIP && level == null;
+  }
+
+  /** Compresses with gzip's Huffman codes alone, and none of its slow search for repeats. */
+  public int compressWithoutSearch(
+      byte[] source, int offset, int length, byte[] target, int targetOffset) {
+    return gzip(source, offset, length, target, targetOffset, Deflater.HUFFMAN_ONLY);
   }
 
   /** Fills exactly the first {@code size} bytes of {@code target}, or fails. */
@@ -152,18 +164,21 @@ public final class Codec implements AutoCloseable {
         .compress(source, offset, length, target, targetOffset);
   }
 
-  private int gzip(byte[] source, int offset, int length, byte[] target, int targetOffset)
-      throws IOException {
+  private int gzip(
+      byte[] source, int offset, int length, byte[] target, int targetOffset, int strategy) {
     ByteArrayOutputStream buffer = new ByteArrayOutputStream(length / 2 + 1);
     try (GZIPOutputStream gzip =
         new GZIPOutputStream(buffer, STREAM_BUFFER) {
           {
+            def.setStrategy(strategy);
             if (level != null) {
               def.setLevel(level);
             }
           }
         }) {
       gzip.write(source, offset, length);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
     return copy(buffer.toByteArray(), 0, buffer.size(), target, targetOffset);
   }

@@ -18,7 +18,7 @@ final class ShapeWorkloads {
   private static final Step SPARSE =
       generate(
           "sparse",
-          150_000,
+          40_000,
           IntStream.range(1, 300)
               .mapToObj(
                   i ->
@@ -90,6 +90,7 @@ final class ShapeWorkloads {
               writeAndRead(
                   "partitions",
                   "2,000 partitions",
+                  Pace.REWRITE,
                   PARTITIONED.then(
                       execute(
                           "CREATE TABLE shape PARTITIONED BY (part) AS SELECT * FROM source.partitioned"))))
@@ -114,6 +115,7 @@ final class ShapeWorkloads {
     return writeAndRead(
         name,
         title,
+        Pace.CHANGE,
         defineSource
             .then(perform(s -> s.conf().set("spark.sql.parquet.compression.codec", codec)))
             .then(
@@ -124,14 +126,15 @@ final class ShapeWorkloads {
                         .formatted(codec, source))));
   }
 
-  private static List<Workload> writeAndRead(String name, String title, Step create) {
+  private static List<Workload> writeAndRead(
+      String name, String title, Pace writePace, Step create) {
     Step digest = Fixtures.digest("shape");
     return List.of(
         new Workload(
                 "shape." + name + ".write",
                 "Write " + title,
                 2,
-                Pace.REWRITE,
+                writePace,
                 Engines.TABLE_WRITERS,
                 Fixtures.EMPTY,
                 create)

@@ -53,7 +53,19 @@ abstract class SparkVector extends ColumnVector {
   }
 
   final @Nullable Column columnOf(Type wanted) {
-    return stored.equals(wanted) ? bound : null;
+    return sameLeaves(stored, wanted) ? bound : null;
+  }
+
+  /** Equality but for the ids, names and nullability of nested fields. */
+  private static boolean sameLeaves(Type left, Type right) {
+    if (!left.isNested()) {
+      return left.equals(right);
+    }
+    return left.kind() == right.kind()
+        && left.children().size() == right.children().size()
+        && IntStream.range(0, left.children().size())
+            .allMatch(
+                i -> sameLeaves(left.children().get(i).type(), right.children().get(i).type()));
   }
 
   abstract void bindValues(Column column);

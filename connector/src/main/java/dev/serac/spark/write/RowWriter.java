@@ -4,6 +4,7 @@ import dev.serac.data.write.DataWriter;
 import dev.serac.manifest.ContentFile;
 import dev.serac.spark.write.rows.RowBatcher;
 import dev.serac.spark.write.rows.VectorBatcher;
+import dev.serac.vector.Batch;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 
@@ -23,9 +24,19 @@ public final class RowWriter
   @Override
   public void write(InternalRow row) {
     if (row instanceof VectorBatcher.Carrier carrier) {
-      files.write(vectors.convert(carrier));
+      write(carrier);
     } else if (rows.add(row)) {
       files.write(rows.drain());
+    }
+  }
+
+  private void write(VectorBatcher.Carrier carrier) {
+    Batch batch = vectors.convert(carrier);
+    if (batch == null) {
+      carrier.rows().forEachRemaining(this::write);
+      files.write(rows.drain());
+    } else {
+      files.write(batch);
     }
   }
 

@@ -50,7 +50,7 @@ public final class ParquetWriter implements BatchWriter {
     this.out = new FileSink(file);
     this.stats = leaves.stream().map(leaf -> new ValueStats(leaf.field().type())).toList();
     this.sizes = new long[leaves.size()];
-    this.rowGroup = new RowGroupWriter(leaves, options, new PageCompressor(codec));
+    this.rowGroup = new RowGroupWriter(leaves, options, codec);
     out.write(Footer.MAGIC);
   }
 
@@ -87,7 +87,7 @@ public final class ParquetWriter implements BatchWriter {
   public void flush() {
     if (rowGroup.rows() > 0) {
       writeRowGroup();
-      rowGroup = new RowGroupWriter(leaves, options, new PageCompressor(codec));
+      rowGroup = new RowGroupWriter(leaves, options, codec);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.serac.parquet.write;
 
+import dev.serac.parquet.Codec;
 import dev.serac.schema.Field;
 import dev.serac.schema.ListType;
 import dev.serac.schema.Primitive;
@@ -16,9 +17,12 @@ final class RowGroupWriter {
   private final PageCompressor compressor;
   private long rows;
 
-  RowGroupWriter(List<Leaf> leaves, WriterOptions options, PageCompressor compressor) {
-    this.compressor = compressor;
-    this.chunks = leaves.stream().map(leaf -> new ChunkWriter(leaf, options, compressor)).toList();
+  RowGroupWriter(List<Leaf> leaves, WriterOptions options, Codec codec) {
+    this.compressor = new PageCompressor(codec);
+    this.chunks =
+        leaves.stream()
+            .map(leaf -> new ChunkWriter(leaf, options, compressor.forAnotherColumn()))
+            .toList();
   }
 
   void write(Type type, List<Column> columns, int from, int to) {

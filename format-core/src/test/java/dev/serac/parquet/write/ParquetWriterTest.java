@@ -10,6 +10,7 @@ import dev.serac.format.FileFormat;
 import dev.serac.format.FileMetrics;
 import dev.serac.format.MetricsCollector;
 import dev.serac.format.MetricsModes;
+import dev.serac.format.ValueStats;
 import dev.serac.partition.SortOrder;
 import dev.serac.schema.Bytes;
 import dev.serac.schema.DecimalType;
@@ -29,6 +30,7 @@ import dev.serac.vector.BytesColumn;
 import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -36,6 +38,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.IntFunction;
@@ -146,6 +149,42 @@ class ParquetWriterTest {
     try (ParquetFileReader file = open()) {
       assertThat(firstChunk(file).getEncodingStats().hasDictionaryEncodedPages()).isTrue();
       assertThat(firstChunk(file).getEncodingStats().hasNonDictionaryEncodedPages()).isTrue();
+    }
+  }
+
+  @Test
+  void gzipOfNoiseThatTurnsIntoRepeatsIsAsSmallAsWithAFullSearch() {
+    StructType type = single(Primitive.DOUBLE);
+    Random random = new Random(1);
+    Batch batch = batch(type, 120_000, i -> i < 60_000 ? random.nextGaussian() : i % 500 / 4.0);
+    long searched = write(type, Map.of(PARQUET + "compression-level", "6"), batch).sizeInBytes();
+    List<?> rows = ApacheParquet.read(path(), type);
+    new LocalStorage().delete(List.of(path()));
+
+    long size = write(type, Map.of(), batch).sizeInBytes();
+
+    assertThat(size).isNotEqualTo(searched).isLessThan(searched * 101 / 100);
+    assertThat(ApacheParquet.read(path(), type)).hasSize(120_000).isEqualTo(rows);
+  }
+
+  @Test
+  void wideDecimalsOfAnyLengthAndSignGetTheirTrueBounds() {
+    DecimalType decimal = new DecimalType(38, 0);
+    Random random = new Random(2);
+    for (int trial = 0; trial < 2000; trial++) {
+      BigInteger centre = new BigInteger(random.nextInt(120), random);
+      BigInteger signed = random.nextBoolean() ? centre : centre.negate();
+      List<BigDecimal> values =
+          random
+              .ints(4, 0, 100)
+              .mapToObj(bits -> new BigDecimal(signed.subtract(new BigInteger(bits, random))))
+              .toList();
+      ValueStats stats = new ValueStats(decimal);
+
+      stats.cover(batch(single(decimal), 4, values::get).column(0), new int[] {0, 1, 2, 3}, 0, 4);
+
+      assertThat(stats.lower()).isEqualTo(Collections.min(values));
+      assertThat(stats.upper()).isEqualTo(Collections.max(values));
     }
   }
 

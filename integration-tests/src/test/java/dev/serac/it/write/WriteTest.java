@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.DataFrameWriterV2;
 import org.apache.spark.sql.Row;
@@ -220,22 +222,42 @@ class WriteTest extends SparkTest {
     assertThat(ids(table)).containsExactly(2, 9);
   }
 
-  @Test
-  void aPlainCopyOfAColumnarScanSkipsRows() {
-    String flat = "id, flag, i, f, d, small, medium, large, day, ts, s, bytes";
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc"})
+  void aPlainCopyOfAColumnarScanSkipsRows(String format) {
     String folder = newFolder().toString();
-    sql(EVERY_TYPE).write().parquet(folder);
+    sql(EVERY_TYPE).write().format(format).save(folder);
+    String files = format + ".`" + folder + "`";
     String first = newTable();
-    sql("CREATE TABLE %s USING serac AS SELECT %s FROM parquet.`%s`", first, flat, folder);
+    sql("CREATE TABLE %s USING serac AS SELECT * FROM %s", first, files);
     String second = newTable();
-    sql("CREATE TABLE %s USING serac AS SELECT %s FROM %s WHERE false", second, flat, first);
+    // A dropped column gives the nested fields other ids than they have in the first table.
+    sql("CREATE TABLE %s USING serac AS SELECT 0 AS spare, * FROM %s WHERE false", second, first);
+    sql("ALTER TABLE %s DROP COLUMN spare", second);
 
-    for (String source : List.of("parquet.`" + folder + "`", first)) {
-      var insert = sql("INSERT OVERWRITE %s SELECT %s FROM %s", second, flat, source);
+    for (String source : List.of(files, first)) {
+      var insert = sql("INSERT OVERWRITE %s SELECT * FROM %s", second, source);
       assertThat(insert.queryExecution().executedPlan().toString()).contains("VectorsToWriter");
       assertThat(rows("SELECT * FROM %s", apache(second)))
-          .isEqualTo(rows("SELECT %s FROM parquet.`%s`", flat, folder));
+          .isEqualTo(rows("SELECT * FROM %s", files));
     }
+  }
+
+  @Test
+  void aPlainCopyOfMoreColumnsThanSparkGeneratesCodeForSkipsRowsToo() {
+    String wide =
+        IntStream.range(0, 120)
+            .mapToObj(i -> "IF(id %% 5 = %1$d %% 5, id + %1$d, NULL) AS c%1$d".formatted(i))
+            .collect(Collectors.joining(", ", "SELECT ", " FROM RANGE(0, 20, 1, 1)"));
+    String folder = newFolder().toString();
+    sql("%s", wide).write().parquet(folder);
+    String table = newTable();
+    sql("CREATE TABLE %s USING serac AS SELECT * FROM parquet.`%s` LIMIT 0", table, folder);
+
+    var insert = sql("INSERT INTO %s SELECT * FROM parquet.`%s`", table, folder);
+
+    assertThat(insert.queryExecution().executedPlan().toString()).contains("VectorsToWriter");
+    assertThat(rows("SELECT * FROM %s", apache(table))).isEqualTo(rows("%s", wide));
   }
 
   @Test
