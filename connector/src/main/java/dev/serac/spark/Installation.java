@@ -3,6 +3,7 @@ package dev.serac.spark;
 import dev.serac.error.SeracException;
 import org.apache.spark.package$;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.Analyzer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import scala.util.Properties;
@@ -24,10 +25,14 @@ public final class Installation {
     }
   }
 
-  static void warnIfExtensionsAreMissing(SparkSession spark) {
-    if (!spark
-        .sessionState()
-        .analyzer()
+  static void checkExtensions(SparkSession spark) {
+    Analyzer analyzer = spark.sessionState().analyzer();
+    if (analyzer
+        .extendedResolutionRules()
+        .exists(rule -> rule.ruleName().endsWith("ForRowLineage"))) {
+      LOG.warn(
+          "Apache Iceberg's SQL extensions are on. They fail with a MatchError on UPDATE and MERGE of any table but their own, and take CALL if they come last. Name only dev.serac.sql.SeracExtensions in spark.sql.extensions.");
+    } else if (!analyzer
         .postHocResolutionRules()
         .exists(rule -> rule.ruleName().startsWith("dev.serac."))) {
       LOG.warn(

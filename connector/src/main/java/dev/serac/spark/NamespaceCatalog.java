@@ -37,7 +37,7 @@ public abstract class NamespaceCatalog implements SupportsNamespaces, FunctionCa
   @Override
   public void initialize(String name, CaseInsensitiveStringMap options) {
     Installation.checkSparkVersion();
-    Installation.warnIfExtensionsAreMissing(SparkSession.active());
+    Installation.checkExtensions(SparkSession.active());
     Map<String, String> values = new HashMap<>();
     // After a dot may come a table property or a header, whose letter case is the user's.
     options

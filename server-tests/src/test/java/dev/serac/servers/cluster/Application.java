@@ -35,7 +35,7 @@ final class Application implements AutoCloseable {
       spark.scheduler.minRegisteredResourcesRatio 1
       spark.cores.max                          2
       spark.shuffle.io.maxRetries              0
-      spark.network.timeout                    300s
+      spark.network.timeout                    600s
       spark.ui.enabled                         false
       spark.eventLog.enabled                   true
       spark.eventLog.dir                       {folder}/events

@@ -9,8 +9,9 @@ import java.util.List;
 
 /** A stock Spark's standalone master and two workers, which last as long as this JVM. */
 final class Cluster {
-  /** These JVMs are short-lived, and share a small machine. */
-  private static final String JVM_FLAGS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+  /** These JVMs are short-lived, and share a small machine that may pause them. */
+  private static final String JVM_FLAGS =
+      "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dspark.worker.timeout=600";
 
   private static final String ARTIFACT = "serac-spark-3.5_2.12";
   private static final String VERSION = "0.1.0";
