@@ -5,12 +5,14 @@ import dev.serac.partition.Plain;
 import dev.serac.partition.Temporal;
 import dev.serac.partition.Transform;
 import dev.serac.schema.Bytes;
+import dev.serac.schema.DecimalType;
 import dev.serac.schema.FieldPath;
 import dev.serac.schema.Primitive;
 import dev.serac.schema.Schema;
 import dev.serac.schema.Type;
 import dev.serac.schema.Values;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -114,7 +116,16 @@ public record Term(int fieldId, String name, Type sourceType, Transform transfor
   }
 
   private Object literal(Object value) {
-    return Values.of(type(), value);
+    Object literal = Values.of(type(), value);
+    // Such a column holds longs, which the literal and the value after it must fit.
+    if (type() instanceof DecimalType decimal
+        && decimal.fitsLong()
+        && ((BigDecimal) literal).unscaledValue().bitLength() >= Long.SIZE - 1) {
+      throw SeracException.invalid(
+          "%s is far outside %s of type %s. Compare it with a value of that type.",
+          value, this, decimal);
+    }
+    return literal;
   }
 
   @Override

@@ -11,7 +11,6 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -120,11 +119,6 @@ public record ValueSet(Type type, boolean startsInside, List<Object> cuts) imple
 
   public boolean isAll() {
     return cuts.isEmpty() && startsInside;
-  }
-
-  public boolean contains(Object value) {
-    int found = Collections.binarySearch(cuts, value, Values::compare);
-    return isInside(found >= 0 ? found + 1 : -found - 1);
   }
 
   /** Whether values of a given rank are in the set. */

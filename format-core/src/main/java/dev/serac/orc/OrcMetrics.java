@@ -21,21 +21,29 @@ import org.apache.orc.TypeDescription;
 
 /** What a manifest records about an existing ORC file, from its footer. */
 public final class OrcMetrics {
-  private OrcMetrics() {}
+  private final InputFile file;
+  private final OrcFooter footer;
 
-  /** The names of a file's columns, with any ids that the file gives them. */
-  public static NameMapping columns(InputFile file) {
+  public OrcMetrics(InputFile file) {
+    this.file = file;
     try {
-      return OrcTypes.names(new OrcFooter(file).schema());
+      footer = new OrcFooter(file);
     } catch (IOException | RuntimeException e) {
       throw SeracException.inFile(file.path(), e);
     }
   }
 
-  public static FileMetrics of(
-      InputFile file, Schema schema, NameMapping mapping, MetricsModes modes) {
+  /** The names of a file's columns, with any ids that the file gives them. */
+  public NameMapping columns() {
     try {
-      OrcFooter footer = new OrcFooter(file);
+      return OrcTypes.names(footer.schema());
+    } catch (RuntimeException e) {
+      throw SeracException.inFile(file.path(), e);
+    }
+  }
+
+  public FileMetrics metrics(Schema schema, NameMapping mapping, MetricsModes modes) {
+    try {
       Map<Integer, TypeDescription> columns = OrcTypes.columnsById(footer.schema(), mapping);
       Map<Integer, ColumnMetrics> metrics = new TreeMap<>();
       for (FieldPath path : schema.paths()) {
@@ -43,7 +51,7 @@ public final class OrcMetrics {
         TypeDescription column = columns.get(field.id());
         MetricsMode mode = modes.forField(field.id());
         if (column != null && mode.counts() && !path.isRepeated() && !field.type().isNested()) {
-          metrics.put(field.id(), of(footer, column, field.type(), mode));
+          metrics.put(field.id(), of(column, field.type(), mode));
         }
       }
       return new FileMetrics(
@@ -51,20 +59,19 @@ public final class OrcMetrics {
           file.length(),
           metrics,
           footer.stripes().stream().map(OrcProto.StripeInformation::getOffset).toList());
-    } catch (IOException | RuntimeException e) {
+    } catch (RuntimeException e) {
       throw SeracException.inFile(file.path(), e);
     }
   }
 
-  private static ColumnMetrics of(
-      OrcFooter file, TypeDescription column, Type type, MetricsMode mode) {
-    List<OrcProto.ColumnStatistics> all = file.statistics();
+  private ColumnMetrics of(TypeDescription column, Type type, MetricsMode mode) {
+    List<OrcProto.ColumnStatistics> all = footer.statistics();
     OrcProto.ColumnStatistics stats =
         all.isEmpty() ? OrcProto.ColumnStatistics.getDefaultInstance() : all.get(column.getId());
-    ColumnSummary summary = ColumnSummary.of(file, column, type, stats);
+    ColumnSummary summary = ColumnSummary.of(footer, column, type, stats);
     // MIN and MAX may be answered from a manifest's bounds, so widened ones stay out of it.
     boolean bounded = summary != null && summary.exact();
-    long rows = file.rowCount();
+    long rows = footer.rowCount();
     return new ColumnMetrics(
         stats.hasBytesOnDisk() ? stats.getBytesOnDisk() : null,
         rows,

@@ -12,16 +12,19 @@ import static dev.serac.schema.Primitive.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.serac.error.SeracException;
 import dev.serac.partition.Bucket;
 import dev.serac.partition.Plain;
 import dev.serac.partition.Temporal;
 import dev.serac.partition.Transform;
 import dev.serac.partition.Truncate;
 import dev.serac.schema.Bytes;
+import dev.serac.schema.DecimalType;
 import dev.serac.schema.Field;
 import dev.serac.schema.Primitive;
 import dev.serac.schema.Schema;
 import dev.serac.schema.Type;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
@@ -197,5 +200,15 @@ class PrunerTest {
     assertThat(filter).isInstanceOf(Predicate.class);
     assertThat(verdict(filter, bounded(INT, 50_001, 50_009))).isEqualTo(Verdict.NEVER);
     assertThat(verdict(filter, bounded(INT, 50_001, 50_010))).isEqualTo(Verdict.MAYBE);
+  }
+
+  @Test
+  void aDecimalLiteralMayExceedItsColumnButNotALong() {
+    DecimalType type = new DecimalType(3, 2);
+    assertThat(verdict(column(type).lessThan(1000), holding(type, List.of(new BigDecimal("9.99")))))
+        .isEqualTo(Verdict.ALWAYS);
+    assertThatThrownBy(() -> column(type).lessThan(new BigDecimal("1e30")))
+        .isInstanceOf(SeracException.class)
+        .hasMessageContainingAll("1E+30", "decimal(3, 2)");
   }
 }

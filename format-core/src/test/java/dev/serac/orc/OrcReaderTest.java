@@ -211,7 +211,7 @@ class OrcReaderTest {
             Field.optional(8, "tiny", Primitive.INT), Field.optional(9, "at", Primitive.TIMESTAMP));
     try (InputFile file = STORAGE.open(path, Storage.UNKNOWN_LENGTH)) {
       FileMetrics metrics =
-          OrcMetrics.of(file, schema, NameMapping.of(schema.struct()), MetricsModes.FULL);
+          new OrcMetrics(file).metrics(schema, NameMapping.of(schema.struct()), MetricsModes.FULL);
       assertThat(metrics.recordCount()).isEqualTo(1);
       assertThat(metrics.splitOffsets()).containsExactly(3L);
       assertThat(metrics.columns().get(8))

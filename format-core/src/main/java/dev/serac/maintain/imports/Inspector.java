@@ -67,7 +67,10 @@ record Inspector(
         FileSummary footer = new FileSummary(input);
         yield footer.metrics(schema, fit(footer.columns(), seen), modes);
       }
-      case ORC -> OrcMetrics.of(input, schema, fit(OrcMetrics.columns(input), seen), modes);
+      case ORC -> {
+        OrcMetrics footer = new OrcMetrics(input);
+        yield footer.metrics(schema, fit(footer.columns(), seen), modes);
+      }
       case AVRO -> {
         fit(AvroReader.columns(input), seen);
         yield AvroReader.metrics(input);

@@ -6,6 +6,7 @@ import dev.serac.filter.Filter;
 import dev.serac.filter.Predicate;
 import dev.serac.filter.Term;
 import dev.serac.filter.Truth;
+import dev.serac.filter.ValueSet;
 import dev.serac.format.ReadCounters;
 import dev.serac.format.ReadRequest;
 import dev.serac.parquet.write.ApacheParquet;
@@ -18,6 +19,7 @@ import dev.serac.schema.ReservedFields;
 import dev.serac.schema.Schema;
 import dev.serac.schema.StructType;
 import dev.serac.schema.Type;
+import dev.serac.schema.Values;
 import dev.serac.storage.InputFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -143,7 +145,7 @@ class ParquetReadPropertyTest {
   private boolean matches(Filter filter, List<Object> row) {
     if (filter instanceof Predicate predicate) {
       Object value = valueOf(schema.require(predicate.term().fieldId()), row);
-      return value == null ? predicate.matchesNull() : predicate.values().contains(value);
+      return value == null ? predicate.matchesNull() : holds(predicate.values(), value);
     }
     if (filter instanceof Filter.Or or) {
       return or.parts().stream().anyMatch(part -> matches(part, row));
@@ -151,6 +153,11 @@ class ParquetReadPropertyTest {
     return filter instanceof Filter.And and
         ? and.parts().stream().allMatch(part -> matches(part, row))
         : filter == Truth.TRUE;
+  }
+
+  private static boolean holds(ValueSet set, Object value) {
+    long rank = set.cuts().stream().filter(cut -> Values.compare(cut, value) <= 0).count();
+    return set.startsInside() == (rank % 2 == 0);
   }
 
   private Object valueOf(FieldPath path, List<Object> row) {

@@ -177,4 +177,18 @@ class SourceTest extends StreamTest {
     forgetCommit(checkpoint, 0);
     assertThat(drain(spark.readStream().table(table), checkpoint)).containsExactly(1L);
   }
+
+  @Test
+  void aStreamFromATimeGetsACommitThatWasPublishedAfterIt() throws Exception {
+    String table = createTable("id BIGINT");
+    insert(table, 0, 1);
+    sql("ALTER TABLE %s CREATE BRANCH audit", table);
+    insert(table + ".branch_audit", 1, 2);
+    long written = (long) scalar("SELECT max(unix_millis(committed_at)) FROM %s.snapshots", table);
+    sql("CALL serac.system.fast_forward('%s', 'main', 'audit')", table);
+
+    Dataset<Row> stream =
+        spark.readStream().option("stream-from-timestamp", written + 1).table(table);
+    assertThat(drain(stream, newFolder())).containsExactly(1L);
+  }
 }
