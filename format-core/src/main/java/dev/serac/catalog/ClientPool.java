@@ -6,7 +6,7 @@ import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 
-/** A bounded set of connections to a catalog's server. It never replays a change. */
+/** A bounded set of connections to a catalog's server. It never replays a commit. */
 public final class ClientPool<C> implements AutoCloseable {
   /** After this long unused, a connection may have been dropped, so it is tested first. */
   private static final long TRUSTED_NANOS = Duration.ofSeconds(5).toNanos();
@@ -59,7 +59,9 @@ public final class ClientPool<C> implements AutoCloseable {
     }
   }
 
-  /** Makes a call that changes nothing. If it fails, it goes once more, on a tested connection. */
+  /**
+   * Makes a call that is safe to repeat. If it fails, it goes once more, on a tested connection.
+   */
   public <T, E extends Exception> T read(Call<C, T, E> call) throws E {
     try {
       return run(call);

@@ -5,6 +5,7 @@ import dev.serac.schema.Field;
 import dev.serac.schema.Type;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -34,6 +35,16 @@ public final class MetastoreEntry {
     next.put(TABLE_TYPE, "ICEBERG");
     next.put(METADATA_LOCATION, file);
     return next;
+  }
+
+  /** A metastore folds every name to lower case. */
+  public static String folded(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  public static TableName folded(TableName table) {
+    return new TableName(
+        table.namespace().stream().map(MetastoreEntry::folded).toList(), folded(table.name()));
   }
 
   /** The database that a new namespace will be. */

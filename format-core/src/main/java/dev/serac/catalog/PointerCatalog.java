@@ -47,6 +47,11 @@ public abstract class PointerCatalog implements Catalog {
   /** The folder under which a namespace's tables go by default. */
   protected abstract String namespaceLocation(List<String> namespace);
 
+  /** The one spelling of a name, where several lead to the same table. */
+  protected TableName storedName(TableName table) {
+    return table;
+  }
+
   /** The version in a file that a pointer names. */
   protected final TableMetadata read(String file) {
     return MetadataFiles.readUnique(storage, file);
@@ -69,7 +74,7 @@ public abstract class PointerCatalog implements Catalog {
 
   @Override
   public final Optional<Table> find(TableName table) {
-    return pointer(table).flatMap(file -> readOrFollow(table, file));
+    return pointer(table).flatMap(file -> readOrFollow(storedName(table), file));
   }
 
   /** A file can be pruned between finding and reading it, and then the pointer has moved on. */

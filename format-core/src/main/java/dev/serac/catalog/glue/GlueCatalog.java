@@ -40,7 +40,7 @@ public final class GlueCatalog extends PointerCatalog {
 
   private static Optional<String> databaseName(List<String> namespace) {
     return namespace.size() == 1
-        ? Optional.of(GlueTables.lowerCase(namespace.get(0)))
+        ? Optional.of(MetastoreEntry.folded(namespace.get(0)))
         : Optional.empty();
   }
 
@@ -52,7 +52,7 @@ public final class GlueCatalog extends PointerCatalog {
 
   /** The name for a new database or table. */
   private String checked(String name) {
-    String folded = GlueTables.lowerCase(name);
+    String folded = MetastoreEntry.folded(name);
     if (!folded.matches("\\w{1,252}") && !settings().flag("glue.skip-name-validation", false)) {
       throw SeracException.invalid(
           "Athena and Hive could not use the name '%s'. Use up to 252 letters, digits and underscores, or set glue.skip-name-validation=true.",
@@ -149,8 +149,13 @@ public final class GlueCatalog extends PointerCatalog {
 
   private Optional<Table> entry(TableName table) {
     return databaseName(table.namespace())
-        .flatMap(database -> glue.table(database, GlueTables.lowerCase(table.name())))
+        .flatMap(database -> glue.table(database, MetastoreEntry.folded(table.name())))
         .filter(found -> pointer(found).isPresent());
+  }
+
+  @Override
+  protected TableName storedName(TableName table) {
+    return MetastoreEntry.folded(table);
   }
 
   @Override

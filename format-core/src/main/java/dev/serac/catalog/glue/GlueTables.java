@@ -7,7 +7,6 @@ import dev.serac.schema.Field;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -60,14 +59,14 @@ final class GlueTables {
     Optional.ofNullable(entry.storageDescriptor())
         .map(StorageDescriptor::columns)
         .orElse(List.of())
-        .forEach(column -> oldComments.put(lowerCase(column.name()), column.comment()));
+        .forEach(column -> oldComments.put(MetastoreEntry.folded(column.name()), column.comment()));
     Map<String, Column> columns = new LinkedHashMap<>();
     Stream.concat(Stream.of(table.schema()), table.schemas().stream())
         .forEach(
             schema -> {
               for (Field field : schema.struct().fields()) {
                 columns.computeIfAbsent(
-                    lowerCase(field.name()),
+                    MetastoreEntry.folded(field.name()),
                     name ->
                         column(field, schema.id() == table.schema().id())
                             .comment(
@@ -89,10 +88,5 @@ final class GlueTables {
                 "iceberg.field.id", Integer.toString(field.id()),
                 "iceberg.field.optional", Boolean.toString(!field.required()),
                 "iceberg.field.current", Boolean.toString(current)));
-  }
-
-  /** Glue folds every name to lower case. */
-  static String lowerCase(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 }

@@ -13,7 +13,6 @@ import dev.serac.storage.RoutedStorage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -105,7 +104,7 @@ public final class HiveCatalog extends PointerCatalog {
     String location =
         settings.text(
             Catalogs.LOCATION,
-            Folders.under(warehouse, List.of(name.toLowerCase(Locale.ROOT) + ".db")));
+            Folders.under(warehouse, List.of(MetastoreEntry.folded(name) + ".db")));
     Database database = new Database(name, properties.get(Catalogs.COMMENT), location, parameters);
     database.setOwnerName(settings.findText(OWNER).orElseGet(Metastore::user));
     database.setOwnerType(settings.choice(OWNER_TYPE, PrincipalType.USER));
@@ -182,6 +181,11 @@ public final class HiveCatalog extends PointerCatalog {
           .forEach(entry -> kept.add(entry.getTableName()));
     }
     return kept;
+  }
+
+  @Override
+  protected TableName storedName(TableName table) {
+    return MetastoreEntry.folded(table);
   }
 
   @Override

@@ -21,7 +21,7 @@ final class CatalogTables {
     boolean create = settings.flag("jdbc.init-catalog-tables", true);
     boolean upgrade = settings.choice("jdbc.schema-version", Version.V0) == Version.V1;
     String typeProbe = TYPE_COLUMN + " FROM iceberg_tables";
-    return database.call(
+    return database.repeatable(
         "prepare the catalog's tables",
         connection -> {
           if (create) {
@@ -68,10 +68,13 @@ final class CatalogTables {
   }
 
   /** Unlike the driver's metadata, a query sees the same schema and letter case as later ones. */
-  private static boolean canSelect(Connection connection, String what) {
+  private static boolean canSelect(Connection connection, String what) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       return statement.execute("SELECT " + what + " WHERE 1 = 0");
-    } catch (SQLException missing) {
+    } catch (SQLException e) {
+      if (!Database.isAlive(connection)) {
+        throw e;
+      }
       return false;
     }
   }

@@ -60,8 +60,13 @@ final class Database implements ClientPool.Connector<Connection> {
    * completes "Cannot ...".
    */
   List<Map<String, String>> query(String action, String sql, String... values) {
+    return repeatable(action, connection -> rows(connection, sql, values));
+  }
+
+  /** Runs statements that can safely go again if their connection breaks. */
+  <T> T repeatable(String action, ClientPool.Call<Connection, T, SQLException> statements) {
     try {
-      return connections.read(connection -> rows(connection, sql, values));
+      return connections.read(statements);
     } catch (SQLException e) {
       throw failure(action, e);
     }
@@ -133,7 +138,7 @@ final class Database implements ClientPool.Connector<Connection> {
         });
   }
 
-  <T> T call(String action, ClientPool.Call<Connection, T, SQLException> call) {
+  private <T> T call(String action, ClientPool.Call<Connection, T, SQLException> call) {
     try {
       return connections.run(call);
     } catch (SQLException e) {
@@ -187,6 +192,10 @@ final class Database implements ClientPool.Connector<Connection> {
 
   @Override
   public boolean works(Connection connection) {
+    return isAlive(connection);
+  }
+
+  static boolean isAlive(Connection connection) {
     try {
       return connection.isValid(PING_SECONDS);
     } catch (SQLException broken) {

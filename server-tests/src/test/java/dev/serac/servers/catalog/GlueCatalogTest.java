@@ -127,6 +127,7 @@ class GlueCatalogTest extends SharedCatalogContract {
   void namesAreFoldedAndChecked() {
     catalog().create(new TableName(namespace, "T"), definition(2));
     assertThat(catalog().tables(namespace)).containsExactly(name);
+    assertThat(catalog().load(new TableName(namespace, "T")).name()).isEqualTo(name);
     assertFails(
             INVALID_INPUT, () -> catalog().create(new TableName(namespace, "a-b"), definition(2)))
         .withMessageContaining("glue.skip-name-validation");

@@ -169,6 +169,7 @@ class HiveCatalogTest extends SharedCatalogContract {
   void namesHaveAnyLetterCase() {
     catalog().create(name, definition(2));
     TableName shouted = TableName.of(namespace.get(0).toUpperCase(Locale.ROOT), "T");
+    assertThat(catalog().load(shouted).name()).isEqualTo(name);
     assertThat(files(append(catalog().load(shouted), data("a", 1)))).containsExactly("a");
   }
 }

@@ -48,18 +48,28 @@ public final class Ledger implements Contender {
           Field.required(3, "number", Primitive.LONG));
   private static final Filter IS_COUNTER = Term.of(SCHEMA, "kind").equal(COUNTER);
 
-  private final Catalog catalog;
+  private final Settings settings;
+  private Catalog catalog;
 
   public Ledger(Map<String, String> settings) {
-    catalog = Catalogs.open(Venue.CATALOG, new Settings(settings), new Configuration());
+    this.settings = new Settings(settings);
+  }
+
+  /** Opens the catalog within a commit, since that can be hit by a fault too. */
+  private Catalog catalog() {
+    if (catalog == null) {
+      catalog = Catalogs.open(Venue.CATALOG, settings, new Configuration());
+    }
+    return catalog;
   }
 
   Table create(String name) {
-    catalog.createNamespace(List.of(Venue.NAMESPACE), Map.of());
+    catalog().createNamespace(List.of(Venue.NAMESPACE), Map.of());
     Table table =
-        catalog.create(
-            TableName.of(Venue.NAMESPACE, name),
-            TableDefinition.of(SCHEMA).partitionedBy(Plain.IDENTITY, "kind"));
+        catalog()
+            .create(
+                TableName.of(Venue.NAMESPACE, name),
+                TableDefinition.of(SCHEMA).partitionedBy(Plain.IDENTITY, "kind"));
     return TableRows.append(table, List.of(List.of(COUNTER, 0L, 0L)));
   }
 
@@ -69,7 +79,7 @@ public final class Ledger implements Contender {
 
   @Override
   public void commit(String name, long id) {
-    Table table = catalog.load(TableName.of(Venue.NAMESPACE, name));
+    Table table = catalog().load(TableName.of(Venue.NAMESPACE, name));
     if (increments(id)) {
       increment(table, id);
     } else {

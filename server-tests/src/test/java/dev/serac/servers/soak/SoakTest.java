@@ -55,7 +55,7 @@ class SoakTest {
     List<Entry> journal;
     Faults faults;
     try (Race race = new Race(Ledger.class, venue.relayed(), TABLE)) {
-      race.awaitEach(entries -> entries.stream().anyMatch(Entry::isAcknowledged));
+      race.awaitEach(entries -> !entries.isEmpty());
       long allRunning = System.currentTimeMillis();
       faults = new Faults(race, venue);
       faults.inflictFor(LENGTH);
