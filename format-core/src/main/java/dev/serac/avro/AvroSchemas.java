@@ -53,7 +53,7 @@ public final class AvroSchemas {
 
   /** Parses a file's schema, which is then safe to walk by recursion. */
   static Schema parse(String text) {
-    // Every JSON value but the first follows a comma or a bracket.
+    // The library builds a tree first, with about one value for each comma and bracket.
     Limit.ITEMS.check(text.chars().filter(next -> next == ',' || next == '[').count());
     Schema schema = new Schema.Parser().setValidate(false).setValidateDefaults(false).parse(text);
     countTypes(schema, 0);

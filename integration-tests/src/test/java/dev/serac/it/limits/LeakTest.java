@@ -8,6 +8,8 @@ import dev.serac.it.SparkTest;
 import dev.serac.manifest.Manifests;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -18,11 +20,16 @@ class LeakTest extends SparkTest {
   private static final int STATEMENTS_PER_ROUND = 25;
   private static final List<String> FORMATS = List.of("parquet", "orc", "avro");
 
-  /** Pools grow and shrink by this much on their own. */
-  private static final int SPARE_THREADS = 24;
+  /** These fill slowly, up to sizes that Spark and Serac fix. */
+  private static final Pattern SPARKS_POOLS =
+      Pattern.compile(
+          "block-manager|broadcast-exchange|shuffle-exchange|QueryStageCreator|Executor task");
+
+  private static final Pattern OUR_POOLS = Pattern.compile("serac-transfer|ForkJoinPool");
+  private static final int MAX_POOLED = 64 + 2 * Runtime.getRuntime().availableProcessors();
 
   /** Spark keeps its last 1,000 queries and jobs, and 100 generated classes. */
-  private static final long SPARE_HEAP = 96 << 20;
+  private static final long SPARE_HEAP = 32 << 20;
 
   private record Usage(long threads, long handles, long heap) {}
 
@@ -37,7 +44,8 @@ class LeakTest extends SparkTest {
       assertThat(handles()).as("handles").isLessThanOrEqualTo(before.handles() + 3);
     }
     Usage after = usage();
-    assertThat(after.threads()).as("threads").isLessThan(before.threads() + SPARE_THREADS);
+    assertThat(after.threads()).as("threads").isLessThanOrEqualTo(before.threads() + 3);
+    assertThat(threads(OUR_POOLS.asPredicate())).as("pooled threads").isLessThan(MAX_POOLED);
     assertThat(after.heap()).as("heap").isLessThan(before.heap() + SPARE_HEAP);
   }
 
@@ -78,6 +86,10 @@ class LeakTest extends SparkTest {
     sql("DROP TABLE %s PURGE", table);
   }
 
+  private static long threads(Predicate<String> named) {
+    return Thread.getAllStackTraces().keySet().stream().map(Thread::getName).filter(named).count();
+  }
+
   private static long handles() {
     return ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
         .getOpenFileDescriptorCount();
@@ -88,7 +100,7 @@ class LeakTest extends SparkTest {
     Manifests.clearCache();
     System.gc();
     return new Usage(
-        ManagementFactory.getThreadMXBean().getThreadCount(),
+        threads(SPARKS_POOLS.asPredicate().or(OUR_POOLS.asPredicate()).negate()),
         handles(),
         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
   }
