@@ -197,6 +197,8 @@ public final class Benchmark implements Callable<Integer> {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    // Spark would exit too, but without a word.
+    command.add("-XX:+ExitOnOutOfMemoryError");
     command.addAll(jvmFlags);
     command.add("-cp");
     command.add(

@@ -4,6 +4,7 @@ import static dev.serac.bench.engine.Step.execute;
 import static dev.serac.bench.engine.Step.perform;
 import static dev.serac.bench.engine.Step.scan;
 
+import dev.serac.bench.engine.Engine;
 import dev.serac.bench.engine.Fixture;
 import dev.serac.bench.engine.Step;
 import java.util.List;
@@ -77,6 +78,17 @@ final class ShapeWorkloads {
                           .formatted(Math.min(PARTITIONS, s.scaled(PARTITIONS))))
                   .run(s));
 
+  /** By default Apache Iceberg opens all the files at once, which overflows a 3 GB heap. */
+  private static final Step CREATE_PARTITIONED =
+      execute("CREATE TABLE shape PARTITIONED BY (part) AS SELECT * FROM source.partitioned")
+          .except(
+              Engine.ICEBERG,
+              execute(
+                  """
+                  CREATE TABLE shape PARTITIONED BY (part)
+                  TBLPROPERTIES ('write.spark.fanout.enabled' = 'false')
+                  AS SELECT * FROM source.partitioned"""));
+
   static final List<Workload> ALL =
       Stream.of(
               shape("sparse", "300 columns, 95% null", SPARSE, "sparse", "zstd"),
@@ -91,9 +103,7 @@ final class ShapeWorkloads {
                   "partitions",
                   "2,000 partitions",
                   Pace.REWRITE,
-                  PARTITIONED.then(
-                      execute(
-                          "CREATE TABLE shape PARTITIONED BY (part) AS SELECT * FROM source.partitioned"))))
+                  PARTITIONED.then(CREATE_PARTITIONED)))
           .flatMap(List::stream)
           .toList();
 
