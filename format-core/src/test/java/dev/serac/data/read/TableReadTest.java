@@ -110,6 +110,15 @@ class TableReadTest {
   }
 
   @Test
+  void keysFromBeforeAndAfterAPromotionCompareEqual() {
+    table.append(AVRO, ROWS);
+    deleteWhere("id", 0);
+    table.apache().updateSchema().updateColumn("id", Types.LongType.get()).commit();
+    deleteWhere("id", 2L);
+    assertThat(table.read(table.column("id"))).containsExactly(row(1L), row((Object) null));
+  }
+
+  @Test
   void columnsOfAnEqualityDeleteOutsideItsKeyAreIgnored() {
     table.append(AVRO, ROWS);
     table.commit(table.writeKeys(AVRO, SCHEMA, List.of(row(2, utf8("new"), row(99))), null, 1));
