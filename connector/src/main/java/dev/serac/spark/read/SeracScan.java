@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** A scan of one snapshot. */
 public final class SeracScan
     implements SupportsReportStatistics, SupportsRuntimeV2Filtering, SupportsReportPartitioning {
+  private static final long SMALL_TASK_ROWS = 250_000;
   private static final int MIN_RANGES = 1000;
   private static final int MAX_RANGES = 40_000;
   private static final int MAX_RANGES_IN_ALL_TASKS = 2_000_000;
@@ -126,6 +127,13 @@ public final class SeracScan
         ? new UnknownPartitioning(0)
         : new KeyGroupedPartitioning(
             grouping.keys(), grouping.group(selection.plan().files()).size());
+  }
+
+  /** Whether the scan is so little work that what follows it gains nothing from more tasks. */
+  public boolean isOneSmallTask() {
+    return estimateStatistics().numRows().orElse(0) <= SMALL_TASK_ROWS
+        && grouping().fields().isEmpty()
+        && unfiltered.planInputPartitions().length == 1;
   }
 
   private KeyGrouping grouping() {

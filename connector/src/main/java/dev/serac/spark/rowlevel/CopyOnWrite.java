@@ -85,19 +85,20 @@ record CopyOnWrite(Copier copier) implements Removal {
                 step.split().file().partition(),
                 step,
                 (one, other) -> one.bytes() <= other.bytes() ? one : other));
-    long targetSize = copier.write().targetFileSize();
-    long smallSize = SmallFiles.limit(copier);
     List<ContentFile> kept = new ArrayList<>();
     for (ContentFile file : newFiles) {
       Step host = hosts.get(file.partition());
-      long bytes = host == null ? 0 : host.bytes() + file.sizeInBytes();
-      if (host != null && bytes <= targetSize && bytes - host.split().length() <= smallSize) {
-        host.folded().add(file);
-      } else {
-        kept.add(file);
-      }
+      (host != null && hasRoom(host, file) ? host.folded() : kept).add(file);
     }
     return kept;
+  }
+
+  /** Folding writes a file's rows again, so it must add little to the copy. */
+  private boolean hasRoom(Step host, ContentFile file) {
+    long own = host.split().length();
+    long room = Math.min(SmallFiles.limit(copier), Math.max(SmallFiles.tiny(copier), own / 4));
+    long bytes = host.bytes() + file.sizeInBytes();
+    return bytes <= copier.write().targetFileSize() && bytes - own <= room;
   }
 
   private Copied copy(Step step) {

@@ -18,6 +18,8 @@ import java.util.Map;
  * than shuffling every statement's rows beforehand.
  */
 final class SmallFiles {
+  private static final int MANY = 8;
+
   private SmallFiles() {}
 
   /**
@@ -25,6 +27,17 @@ final class SmallFiles {
    */
   static long limit(Copier copier) {
     return copier.write().tableOrder().isSorted() ? 0 : copier.write().targetFileSize() / 32;
+  }
+
+  /** Joining writes every row again, which only tiny files or many files repay. */
+  private static boolean isWorthJoining(List<ContentFile> group, Copier copier) {
+    long bytes = group.stream().mapToLong(ContentFile::sizeInBytes).sum();
+    return group.size() >= MANY || (group.size() > 1 && bytes / group.size() <= tiny(copier));
+  }
+
+  /** The size up to which a new file is always worth writing again. */
+  static long tiny(Copier copier) {
+    return limit(copier) / MANY;
   }
 
   /** A file that is not committed yet, so that its rows inherit no lineage. */
@@ -47,10 +60,10 @@ final class SmallFiles {
     for (List<ContentFile> partition : small.values()) {
       for (List<ContentFile> group :
           Shares.deal(partition, ContentFile::sizeInBytes, 8.0 * limit(copier))) {
-        if (group.size() == 1) {
-          result.addAll(group);
-        } else {
+        if (isWorthJoining(group, copier)) {
           groups.add(group);
+        } else {
+          result.addAll(group);
         }
       }
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.it.SparkTest;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
@@ -240,5 +241,32 @@ class PlannerTest extends SparkTest {
                 table))
         .containsExactly(row(2L, 600_000L, 179_999_700_000L, 600_000L));
     assertThat(column("SELECT record_count FROM %s.files", copy)).containsExactly(600_000L);
+  }
+
+  @Test
+  void aSmallScanIsGroupedAndSortedWithoutAShuffle() {
+    Dataset<Row> query =
+        sql(
+            "SELECT part, count(DISTINCT id %% 10), sum(id) FROM %s WHERE part < 2 GROUP BY 1 ORDER BY 1 DESC",
+            table);
+
+    assertThat(rows(query)).containsExactly(row(1, 10L, 1_499_500L), row(0, 10L, 499_500L));
+    assertThat(query.queryExecution().executedPlan().toString()).doesNotContain("Exchange");
+    assertThat(rows("SELECT count(*), max(text) FROM %s WHERE part = 9", table))
+        .containsExactly(row(0L, null));
+  }
+
+  @Test
+  void aFilterOnRowsMakesASmallTableLookSmaller() {
+    Function<String, Long> size =
+        filter ->
+            sql("SELECT * FROM %s WHERE %s", table, filter)
+                .queryExecution()
+                .optimizedPlan()
+                .stats()
+                .sizeInBytes()
+                .toLong();
+
+    assertThat(size.apply("text IS NULL")).isEqualTo(size.apply("id >= 0") / 4);
   }
 }
