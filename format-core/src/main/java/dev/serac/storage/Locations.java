@@ -28,6 +28,10 @@ public final class Locations {
     return path.endsWith("/") ? path : path + "/";
   }
 
+  public static String withoutTrailingSlash(String path) {
+    return path.replaceFirst("/+$", "");
+  }
+
   /** Makes any text one part of a URL. A space is {@code %20}, never a plus. */
   public static String urlEncode(String text) {
     return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");

@@ -1,5 +1,7 @@
 package dev.serac.catalog.file;
 
+import static dev.serac.storage.Locations.withoutTrailingSlash;
+
 import dev.serac.catalog.Catalog;
 import dev.serac.catalog.Catalogs;
 import dev.serac.catalog.Folders;
@@ -340,9 +342,5 @@ public final class FileCatalog implements Catalog {
 
   private static String plain(String path) {
     return path.replaceFirst("^file:/+", "/");
-  }
-
-  private static String withoutTrailingSlash(String path) {
-    return path.replaceFirst("/+$", "");
   }
 }

@@ -1,5 +1,7 @@
 package dev.serac.data.write;
 
+import static dev.serac.storage.Locations.withoutTrailingSlash;
+
 import dev.serac.error.SeracException;
 import dev.serac.format.FileFormat;
 import dev.serac.partition.Partition;
@@ -75,9 +77,5 @@ final class FileLocations {
     List<String> names = new ArrayList<>(List.of(location.split("/+")));
     names.removeIf(name -> name.isEmpty() || name.endsWith(":"));
     return String.join("/", names.subList(Math.max(0, names.size() - 2), names.size()));
-  }
-
-  private static String withoutTrailingSlash(String path) {
-    return path.endsWith("/") ? withoutTrailingSlash(path.substring(0, path.length() - 1)) : path;
   }
 }

@@ -66,7 +66,7 @@ public final class ParquetWriter implements BatchWriter {
     for (int from = 0; from < batch.size(); ) {
       int to = from + (int) Math.min(batch.size() - from, rowsBeforeCheck());
       rowGroup.write(type, batch.columns(), from, to);
-      if (rowGroup.estimatedLength() >= options.rowGroupBytes()) {
+      if (rowGroup.estimatedLength() >= options.rowGroupBytes) {
         flush();
       }
       from = to;
@@ -109,7 +109,7 @@ public final class ParquetWriter implements BatchWriter {
   /** Half the rows that the row group seems to have room for. */
   private long rowsBeforeCheck() {
     long length = rowGroup.estimatedLength();
-    double room = (double) (options.rowGroupBytes() - length) / (length + 1) * rowGroup.rows();
+    double room = (double) (options.rowGroupBytes - length) / (length + 1) * rowGroup.rows();
     return Math.max(MIN_ROWS_PER_CHECK, (long) (room / 2));
   }
 

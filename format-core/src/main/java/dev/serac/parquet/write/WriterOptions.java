@@ -25,13 +25,13 @@ final class WriterOptions {
   /** How to size one column's bloom filter; {@code distinctValues} is 0 if it is to be counted. */
   record Bloom(double falsePositiveRate, long distinctValues, int maxBytes) {}
 
+  final long rowGroupBytes;
   final int pageBytes;
   final int pageRows;
   final boolean version2;
 
   private final Settings settings;
   private final Schema schema;
-  private final long rowGroupBytes;
   private final int dictionaryBytes;
   private final Map<Integer, Boolean> dictionaries;
   private final Map<Integer, Boolean> statistics;
@@ -48,10 +48,6 @@ final class WriterOptions {
     dictionaries = byColumn("dict-encoding-enabled", key -> settings.flag(key, true));
     statistics = byColumn("stats-enabled", key -> settings.flag(key, true));
     readBlooms();
-  }
-
-  long rowGroupBytes() {
-    return rowGroupBytes;
   }
 
   Codec newCodec() {
