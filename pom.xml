@@ -48,8 +48,8 @@
 
     <!-- Suites tagged "external" need outside data or servers; the "ci" profile runs them. -->
     <excludedGroups>external</excludedGroups>
-    <!-- So that -Dtest=Name works from the top folder. -->
     <serac.simulation.schedules>300</serac.simulation.schedules>
+    <!-- So that -Dtest=Name works from the top folder. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
   </properties>
 

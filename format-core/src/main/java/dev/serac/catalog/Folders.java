@@ -1,6 +1,7 @@
 package dev.serac.catalog;
 
 import dev.serac.error.SeracException;
+import dev.serac.storage.Locations;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -10,7 +11,7 @@ public final class Folders {
 
   /** The folder that some names lead to from another, with no slash at its end. */
   public static String under(String folder, List<String> names) {
-    return folder.replaceFirst("/+$", "")
+    return Locations.withoutTrailingSlash(folder)
         + names.stream().map(name -> "/" + checked(name)).collect(Collectors.joining());
   }
 

@@ -8,6 +8,7 @@ import dev.serac.metadata.TableMetadata;
 import dev.serac.metadata.TableMetadata.MetadataLogEntry;
 import dev.serac.metadata.TableProperties;
 import dev.serac.schema.Json;
+import dev.serac.storage.Locations;
 import dev.serac.storage.Workers;
 import java.util.Collection;
 import java.util.Comparator;
@@ -63,7 +64,7 @@ public final class Ownership {
    */
   public static List<Change> recordImport(TableMetadata table, Collection<String> sources) {
     Set<String> all = new TreeSet<>(importsOf(table));
-    sources.forEach(source -> all.add(source.replaceFirst("/+$", "")));
+    sources.forEach(source -> all.add(Locations.withoutTrailingSlash(source)));
     while (all.size() > MAX_IMPORTS) {
       String deepest = all.stream().max(Comparator.comparingInt(Ownership::depth)).orElseThrow();
       all.remove(deepest);

@@ -127,7 +127,10 @@ final class World {
       case IO -> statement.metFault;
       case COMMIT_UNKNOWN -> statement.metFault || (setup.prunes() && seen.size() > 1);
       case CONFLICT -> seen.size() > 1 || statement.action.mayBeRefused();
-      case INVALID_INPUT -> statement.action.mayBeRefused();
+      case INVALID_INPUT ->
+          statement.action.mayBeRefused()
+              || (statement.intent instanceof Intent.Rewrite rewrite
+                  && seen.stream().anyMatch(version -> version.head(rewrite.branch()).isEmpty()));
       case NOT_FOUND ->
           statement.action != Action.APPEND
               && seen.stream()

@@ -22,6 +22,7 @@ import dev.serac.commit.Committer;
 import dev.serac.commit.Operation;
 import dev.serac.metadata.Change;
 import dev.serac.metadata.Changes;
+import dev.serac.metadata.MetadataWriter;
 import dev.serac.metadata.TableDefinition;
 import dev.serac.schema.Field;
 import dev.serac.schema.Primitive;
@@ -119,6 +120,15 @@ class FileCatalogTest extends CatalogContract {
     assertThat(append(table, data("a", 1)).metadata().metadataFile())
         .endsWith("v3.gz.metadata.json");
     assertThat(files(table)).containsExactly("a");
+  }
+
+  @Test
+  void theOlderSuffixOfACompressedVersionIsRead() throws IOException {
+    Table table = append(catalog().create(name, definition(2)), data("a", 1));
+    Files.delete(metadata(table, "v2.metadata.json"));
+    Files.write(
+        metadata(table, "v2.metadata.json.gz"), MetadataWriter.write(table.metadata(), true));
+    assertThat(files(append(table, data("b", 1)))).containsExactly("a", "b");
   }
 
   @Test

@@ -7,11 +7,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.serac.catalog.Table;
 import dev.serac.commit.Fixtures;
+import dev.serac.commit.Operation;
+import dev.serac.commit.Read;
+import dev.serac.filter.Truth;
 import dev.serac.maintain.SmallTable;
 import dev.serac.maintain.orphans.OrphanSearch.Mismatch;
+import dev.serac.manifest.ContentFile;
 import dev.serac.manifest.Manifests;
+import dev.serac.metadata.Change;
 import dev.serac.metadata.MetadataWriter;
+import dev.serac.metadata.PartitionStatisticsFile;
 import dev.serac.metadata.Snapshot;
+import dev.serac.metadata.StatisticsFile;
 import dev.serac.storage.CopyingWorkers;
 import dev.serac.storage.FileInfo;
 import java.io.File;
@@ -73,6 +80,24 @@ class OrphanRemovalTest {
     for (String location : List.of("", " ", "/", "./")) {
       assertThatThrownBy(() -> in(location)).hasMessageContaining("location is '" + location);
     }
+  }
+
+  @Test
+  void statisticsAndDeleteFilesStay() {
+    ContentFile rows = Fixtures.data(table.touch("data/a"), 0);
+    Snapshot first = table.append(rows);
+    table.commit(
+        Operation.changeRows(Read.of(first, Truth.TRUE, Read.Isolation.SNAPSHOT))
+            .add(List.of(Fixtures.deletes(2, table.touch("data/dead"), rows))));
+    table.alter(
+        List.of(
+            new Change.SetStatistics(
+                new StatisticsFile(
+                    first.id(), table.touch("metadata/ndv.stats"), 100, 4, List.of())),
+            new Change.SetPartitionStatistics(
+                new PartitionStatisticsFile(
+                    first.id(), table.touch("metadata/partitions.parquet"), 100))));
+    assertThat(remove(ANY_AGE)).containsExactly(orphan);
   }
 
   @Test
