@@ -318,7 +318,7 @@ class OversizedInputTest {
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     reply(server, "long", JSON, "identity", new byte[1 << 20], HUGE >> 20);
     reply(server, "gzip", JSON, "gzip", hugeGzip(), 1);
-    reply(server, "items", ITEMS, "identity", join(manyObjects()), 1);
+    reply(server, "items", ITEMS, "identity", join("{\"other\": ", manyObjects(), "}"), 1);
     server.start();
     return server;
   }
