@@ -25,7 +25,7 @@ import scala.collection.Seq;
  * task, where it would otherwise run a shuffle and a second job.
  */
 public final class SingleTaskScans extends SparkStrategy {
-  private static final TreeNodeTag<Boolean> ONE_TASK = new TreeNodeTag<>("serac.one-task");
+  private static final TreeNodeTag<Boolean> ONE_TASK = new TreeNodeTag<>("one task");
 
   private final DataSourceV2Strategy usual;
 
