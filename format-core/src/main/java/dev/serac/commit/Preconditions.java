@@ -113,7 +113,7 @@ final class Preconditions {
     boolean copiesRows =
         operation.removed().stream().anyMatch(ContentFile::isData) && !operation.added().isEmpty();
     boolean upgraded = table.metadata().formatVersion() != loaded.formatVersion();
-    boolean numbered = !hasRowIds(loaded, operation) && hasRowIds(table.metadata(), operation);
+    boolean numbered = lacksRowIds(loaded, operation) && !lacksRowIds(table.metadata(), operation);
     if ((rewritesManifests && upgraded) || ((rewritesManifests || copiesRows) && numbered)) {
       throw SeracException.conflict(
           "Cannot commit to %s: its files were moved to format version %d meanwhile. Nothing was changed; run the operation again.",
@@ -121,9 +121,9 @@ final class Preconditions {
     }
   }
 
-  private static boolean hasRowIds(TableMetadata version, Operation operation) {
+  private static boolean lacksRowIds(TableMetadata version, Operation operation) {
     Snapshot head = Branches.head(version, operation.branch());
-    return head != null && head.firstRowId() != null;
+    return head == null ? version.formatVersion() < 3 : head.firstRowId() == null;
   }
 
   private static void checkManifests(List<ManifestFile> removed, List<ManifestFile> added) {

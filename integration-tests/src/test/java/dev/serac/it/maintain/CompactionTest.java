@@ -16,11 +16,17 @@ class CompactionTest extends SparkTest {
 
   /** Six files in each of two partitions, whose ids overlap. */
   private static String twelveFiles(String properties) {
-    String table =
-        createTable(
-            COLUMNS,
-            "PARTITIONED BY (part)",
-            "TBLPROPERTIES ('write.distribution-mode' = 'none', " + properties + ")");
+    return withTwelveFiles(partitioned(properties));
+  }
+
+  private static String partitioned(String properties) {
+    return createTable(
+        COLUMNS,
+        "PARTITIONED BY (part)",
+        "TBLPROPERTIES ('write.distribution-mode' = 'none', " + properties + ")");
+  }
+
+  private static String withTwelveFiles(String table) {
     sql(
         "INSERT INTO %s SELECT id * 37 %% 120, id %% 2, concat('n', id) FROM range(0, 120, 1, 6)",
         table);
@@ -140,8 +146,12 @@ class CompactionTest extends SparkTest {
     String files = "SELECT count(*), count(DISTINCT _file) FROM %s";
     String every = "'serac.maintain.every-commits' = '1'";
     assertThat(rows(files, twelveFiles(every))).containsExactly(row(120L, 2L));
-    assertThat(rows(files, twelveFiles(every + ", 'serac.maintain.max-bytes' = 'lots'")))
-        .containsExactly(row(120L, 12L));
+
+    // Only another engine would store such a value.
+    String broken = partitioned(every);
+    apacheSql(
+        "ALTER TABLE %s SET TBLPROPERTIES ('serac.maintain.max-bytes' = 'lots')", apache(broken));
+    assertThat(rows(files, withTwelveFiles(broken))).containsExactly(row(120L, 12L));
   }
 
   @Test
