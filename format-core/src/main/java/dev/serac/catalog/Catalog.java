@@ -75,6 +75,11 @@ public interface Catalog extends AutoCloseable {
     return find(name).orElseThrow(() -> Catalogs.noSuchTable(this, name));
   }
 
+  /** Loads the table that now has the name of one that was loaded before. */
+  default Table reload(Table known) {
+    return load(known.name());
+  }
+
   /** Creates an empty table. */
   default Table create(TableName name, TableDefinition definition) {
     Table staged = stageCreate(name, definition);

@@ -47,7 +47,7 @@ public record Table(
    * The latest version, without staged changes. It fails if the name has passed to another table.
    */
   public Table refresh() {
-    Table latest = catalog.load(name);
+    Table latest = catalog.reload(this);
     if (!isSameTable(latest)) {
       throw SeracException.conflict(
           "Table %s was dropped and created again since it was loaded. Load it again, or run the statement again.",

@@ -77,7 +77,8 @@ record RowGroups(
     if (column == null
         || predicate.matchesNull()
         || predicate.term().transform() != Plain.IDENTITY
-        || !hashesAsStored(column, predicate.term().type())) {
+        || !hashesAsStored(column, predicate.term().type())
+        || predicate.values().points().isEmpty()) {
       return true;
     }
     List<OrcProto.BloomFilter> filters = blooms.apply(column.getId());

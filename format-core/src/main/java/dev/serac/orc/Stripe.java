@@ -148,11 +148,20 @@ final class Stripe {
   List<OrcProto.BloomFilter> blooms(int column) {
     return !file.isByJavaWriter() || !has(column, Kind.BLOOM_FILTER_UTF8)
         ? List.of()
-        : blooms.computeIfAbsent(
-            column,
-            id ->
-                parse(id, Kind.BLOOM_FILTER_UTF8, OrcProto.BloomFilterIndex::parseFrom)
-                    .getBloomFilterList());
+        : blooms.computeIfAbsent(column, this::readBlooms);
+  }
+
+  /** A query can do without filters that are too large for the heap. */
+  private List<OrcProto.BloomFilter> readBlooms(int column) {
+    try {
+      return parse(column, Kind.BLOOM_FILTER_UTF8, OrcProto.BloomFilterIndex::parseFrom)
+          .getBloomFilterList();
+    } catch (SeracException e) {
+      if (e.kind() != SeracException.Kind.UNSUPPORTED) {
+        throw e;
+      }
+      return List.of();
+    }
   }
 
   private <T> T parse(int column, Kind kind, Parser<T> parser) {

@@ -50,6 +50,8 @@ public record Handoff(byte @Nullable [] content, @Nullable String path, long len
 
     /** Deletes the temporary files of a task that has failed. */
     public void abort() {
+      // A cancelled task has been interrupted, which would stop the deleting.
+      Thread.interrupted();
       storage.delete(stored);
     }
   }

@@ -331,7 +331,7 @@ class CommitLoopTest extends InMemory {
   }
 
   @Test
-  void aSmallAppendTakesNineRequestsAndItsUploadsOverlap() {
+  void aSmallAppendTakesTenRequestsAndItsUploadsOverlap() {
     Table table = append(create(2), data("a", 1));
     List<String> calls = new CopyOnWriteArrayList<>();
     CyclicBarrier bothUploads = new CyclicBarrier(2);
@@ -346,7 +346,16 @@ class CommitLoopTest extends InMemory {
     append(table, data("b", 1));
     assertThat(calls)
         .containsExactlyInAnyOrder(
-            "read", "read", "stat", "stat", "read", "write", "write", "publish", "overwrite");
+            "read",
+            "read",
+            "stat",
+            "stat",
+            "read",
+            "write",
+            "write",
+            "publish",
+            "stat",
+            "overwrite");
   }
 
   private static void meet(CyclicBarrier barrier) {

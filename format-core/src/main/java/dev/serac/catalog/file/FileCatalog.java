@@ -166,6 +166,16 @@ public final class FileCatalog implements Catalog {
   }
 
   @Override
+  public Table reload(Table known) {
+    TableFolder folder = folder(known.name());
+    return Optional.ofNullable(known.committed())
+        .filter(folder::holds)
+        .flatMap(folder::reload)
+        .map(found -> Table.loaded(this, known.name(), storage, found))
+        .orElseGet(() -> load(known.name()));
+  }
+
+  @Override
   public Table stageCreate(TableName table, TableDefinition definition) {
     TableFolder folder = folder(table);
     Table staged =

@@ -39,6 +39,22 @@ record TableFolder(Storage storage, String location) {
     return hinted(hint, hint + MAX_HINT_LAG).filter(this::isTrusted).or(this::listed);
   }
 
+  /**
+   * Like {@link #load}, but a round trip sooner if one of this folder's versions is still current.
+   */
+  Optional<TableMetadata> reload(TableMetadata known) {
+    long version = versionOf(Objects.requireNonNull(known.metadataFile()));
+    List<Supplier<Optional<?>>> probes =
+        List.of(() -> hinted(version, version), () -> Optional.of(hint()));
+    List<Optional<?>> found = Workers.LOCAL.map(probes, Supplier::get);
+    return found
+        .get(0)
+        .filter(current -> found.get(1).equals(Optional.of(version)))
+        .map(TableMetadata.class::cast)
+        .filter(this::isTrusted)
+        .or(this::load);
+  }
+
   private Optional<TableMetadata> hinted(long hinted, long last) {
     if (hinted == 0 || hinted > last) {
       return Optional.empty();
@@ -110,7 +126,7 @@ record TableFolder(Storage storage, String location) {
       if (!storage.publish(file, bytes)) {
         return new Outcome.Rejected();
       }
-      if (base != null && prunes(base) && !isNewest(file)) {
+      if (base != null && mayBePrunedAfter(base) && !isNewest(file)) {
         return new Outcome.Unknown(
             SeracException.conflict("%s may have taken the name of a pruned version", file));
       }
@@ -135,6 +151,11 @@ record TableFolder(Storage storage, String location) {
             table.name(),
             storage,
             MetadataFiles.remember(file, bytes, proposal.next())));
+  }
+
+  /** A later version may have switched pruning on, which then takes the older files first. */
+  private boolean mayBePrunedAfter(TableMetadata base) {
+    return prunes(base) || !storage.isFile(Objects.requireNonNull(base.metadataFile()));
   }
 
   /** A free name is not enough: the table may have been dropped, or dropped and made again. */

@@ -80,6 +80,11 @@ public record Compaction(
           .map(group -> Rewritten.planned(files(group), writer.fileCount(group)))
           .reduce(Rewritten.NOTHING, Rewritten::plus);
     }
+    // The first commit after an upgrade gives rows their ids, which a later round would not have
+    // read.
+    if (metadata.formatVersion() >= 3 && read.firstRowId() == null && plan.size() > 1) {
+      plan = List.of(plan.stream().flatMap(List::stream).toList());
+    }
     Rounds rounds = new Rounds(table, branch, read, limits.settings.flag(KEEP_AGE, true), limits);
     for (List<List<ScanFile>> groups : plan) {
       rounds.run(groups.stream().mapToInt(List::size).sum(), () -> write(groups, writer));

@@ -110,6 +110,21 @@ class FileCatalogTest extends CatalogContract {
   }
 
   @Test
+  void aSlowWriterNoticesPruningThatWasSwitchedOnMeanwhile() {
+    Table slow = catalog().create(name, definition(2));
+    List<Change> change = List.of(new Change.SetProperties(Map.of("slow", "yes")));
+    Runnable overtaken =
+        () -> {
+          Committer.alter(slow, now -> Changes.properties(now, PRUNING, Set.of()));
+          List.of("a", "b", "c").forEach(file -> append(slow, data(file, 1)));
+        };
+
+    assertThat(catalog().swap(Proposal.of(slow, change, 0, overtaken)))
+        .isNotInstanceOf(Outcome.Committed.class);
+    assertThat(files(slow)).containsExactly("a", "b", "c");
+  }
+
+  @Test
   void writersWithDifferentCodecsContendForOneName() {
     Table table = catalog().create(name, definition(2));
     Map<String, String> gzip = Map.of("write.metadata.compression-codec", " GZip");

@@ -211,6 +211,19 @@ class CompactorTest {
   }
 
   @Test
+  void partialProgressCompactsEveryGroupStraightAfterAnUpgrade() {
+    table = SharedTable.create(folder.resolve("upgraded"), SCHEMA.select("x", "y"), 2);
+    table.apache().updateSpec().addField("y").commit();
+    for (long y : new long[] {0, 0, 1, 1}) {
+      table.append(AVRO, List.of(row(1, y)));
+    }
+    table.apache().updateProperties().set("format-version", "3").commit();
+    Map<String, String> options = Map.of("rewrite-all", "true", "partial-progress.enabled", "true");
+
+    assertThat(compact(table.load(), null, options).files()).isEqualTo(4);
+  }
+
+  @Test
   void aSharedDeleteFileGoesWithTheLastFileThatItAppliesTo() {
     table.apache().updateSpec().addField("y").commit();
     table.append(AVRO, points(IntStream.of(1, 2), 0));

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.serac.it.SparkTest;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -82,5 +84,16 @@ class LongFiltersTest extends SparkTest {
   void tenThousandOfThoseDoNotOverflowTheOptimizersStack() {
     String condition = chain(TERMS, " AND ", "name NOT LIKE 'n%d'"::formatted);
     assertScannedBySerac(sql("SELECT id FROM %s WHERE %s", create(), condition));
+  }
+
+  @Test
+  void aJoinKeyAfterHundredsOfTermsStillJoins() {
+    Dataset<Row> query =
+        sql(
+            "SELECT count(*) FROM %1$s a, %1$s b WHERE %2$s AND a.id = b.id",
+            create(), chain(300, " AND ", id -> "a.name NOT LIKE 'x_" + id + "'"));
+
+    assertThat(rows(query)).containsExactly(row((long) END / STEP));
+    assertThat(query.queryExecution().executedPlan().toString()).contains("HashJoin");
   }
 }

@@ -109,7 +109,7 @@ class SparkOnS3Test extends ServerSparkTest {
         .containsOnlyOnce(
             "PUT data", "PUT manifest", "PUT manifest-list", "PUT metadata", "PUT hint")
         .doesNotContain("LIST")
-        .hasSize(5 + 2 * load.size() + 1);
+        .hasSize(5 + 2 * load.size() + 2);
     assertThat(roundsOf("INSERT INTO %s VALUES (3)", table)).isEqualTo(8);
   }
 

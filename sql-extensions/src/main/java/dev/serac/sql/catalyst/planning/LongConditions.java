@@ -4,12 +4,14 @@ import dev.serac.spark.table.SeracTable;
 import dev.serac.sql.catalyst.Plans;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.In;
@@ -77,7 +79,8 @@ public final class LongConditions extends Rule<LogicalPlan> {
     List<Expression> terms = given.stream().map(LongConditions::shorten).toList();
     boolean conjunction = condition instanceof And;
     if (terms.size() > MAX_TERMS && condition.deterministic()) {
-      terms = listed(terms, conjunction);
+      terms = new ArrayList<>(listed(terms, conjunction));
+      terms.sort(Comparator.comparing(term -> !mayBeJoinKey(term)));
     }
     if (terms.size() > MAX_TERMS && conjunction) {
       // The tag does nothing, but keeps the optimizer from taking these terms apart.
@@ -86,6 +89,13 @@ public final class LongConditions extends Rule<LogicalPlan> {
       terms.add(new KnownFloatingPointNormalized(rest));
     }
     return terms.equals(given) ? condition : join(terms, conjunction ? And::new : Or::new);
+  }
+
+  /** These go first, where the optimizer still sees them. */
+  private static boolean mayBeJoinKey(Expression term) {
+    return term instanceof BinaryComparison test
+        && !test.left().foldable()
+        && !test.right().foldable();
   }
 
   private static List<Expression> terms(Expression chain) {
