@@ -43,7 +43,7 @@ record FilesTable(EntryRows rows, boolean allSnapshots, Predicate<ManifestFile> 
         .stream()
         .map(
             file ->
-                new RowSource(
+                RowSource.ofRows(
                     file.length(),
                     () ->
                         shape.in(

@@ -33,6 +33,7 @@ public final class InspectTask implements Serializable {
         Shares.deal(sources, RowSource::weight, READ_AHEAD),
         run ->
             BatchReader.concat(
-                Workers.LOCAL.map(run, source -> source.rows().open()), batcher::read));
+                Workers.LOCAL.map(run, source -> source.opener().open()),
+                opened -> opened.apply(batcher)));
   }
 }

@@ -88,7 +88,7 @@ record ManifestsTable(boolean allSnapshots) implements Definition, Serializable 
   }
 
   private RowSource source(Manifests manifests, Snapshot snapshot) {
-    return new RowSource(
+    return RowSource.ofRows(
         0,
         () ->
             manifests.list(snapshot).stream()

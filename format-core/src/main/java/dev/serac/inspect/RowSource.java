@@ -1,9 +1,11 @@
 package dev.serac.inspect;
 
+import dev.serac.format.BatchReader;
 import dev.serac.vector.Column;
 import java.io.Serializable;
 import java.util.AbstractList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +15,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bytes how much must be read for them
  */
-record RowSource(long bytes, Rows rows) implements Serializable {
+record RowSource(long bytes, Opener opener) implements Serializable {
   private static final long OPEN_COST = 8 << 10;
+
+  /** May read ahead, on any thread. What it returns is called on the task's own. */
+  interface Opener extends Serializable {
+    Function<RowBatcher, BatchReader> open();
+  }
 
   /** A row is a list with a single value for each column, and a struct's value is such a list. */
   interface Rows extends Serializable {
@@ -28,7 +35,16 @@ record RowSource(long bytes, Rows rows) implements Serializable {
   }
 
   static RowSource of(List<? extends List<?>> rows) {
-    return new RowSource(0, rows::stream);
+    return ofRows(0, rows::stream);
+  }
+
+  static RowSource ofRows(long bytes, Rows rows) {
+    return new RowSource(
+        bytes,
+        () -> {
+          Stream<? extends List<?>> opened = rows.open();
+          return batcher -> batcher.read(opened);
+        });
   }
 
   double weight() {

@@ -64,8 +64,8 @@ public final class ReadyMade implements SupportsRead, Scan, Batch {
     return session -> {
       Dataset<Row> rows = session.sql(query);
       List<Path> files =
-          Folders.walk(session.folder(table).resolve("data")).stream()
-              .filter(file -> file.toString().endsWith(".parquet"))
+          Step.query("SELECT file_path FROM %s.data_files".formatted(table)).run(session).stream()
+              .map(file -> Path.of(file.replaceFirst("^file:", "")))
               .toList();
       long batches = rows.count() / BATCH_ROWS / files.size();
       SHARES.clear();

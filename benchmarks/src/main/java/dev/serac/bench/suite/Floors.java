@@ -2,7 +2,6 @@ package dev.serac.bench.suite;
 
 import static dev.serac.bench.engine.Step.perform;
 import static dev.serac.bench.engine.Step.query;
-import static dev.serac.bench.engine.Step.scan;
 
 import dev.serac.bench.engine.ReadyMade;
 import dev.serac.bench.engine.Step;
@@ -15,7 +14,6 @@ final class Floors {
   /** The rows that follow a workload's own in the report. */
   static Stream<Workload> of(Workload workload) {
     return switch (workload.name()) {
-      case "scan.all" -> onReadyMade(workload, "*", "true", scan("SELECT * FROM ready"));
       case "scan.q6" ->
           onReadyMade(
               workload,

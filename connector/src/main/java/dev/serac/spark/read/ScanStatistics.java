@@ -32,8 +32,6 @@ public record ScanStatistics(
     Map<NamedReference, ColumnStatistics> columnStats)
     implements Statistics {
 
-  private static final long MAX_GUESSED_BYTES = 64 << 20;
-
   private record Column(
       OptionalLong distinctCount,
       Optional<Object> min,
@@ -45,19 +43,7 @@ public record ScanStatistics(
     ScanStatistics size = of(selection.plan().files(), selection.source().schema(), projection);
     return withColumns
         ? new ScanStatistics(size.sizeInBytes, size.numRows, columns(selection, projection))
-        : size.afterFilter(selection.plan().files());
-  }
-
-  /**
-   * Without column statistics Spark takes a filter to keep every row, and shuffles a large table to
-   * join it to a few. This guesses a quarter instead, but only where a wrong guess would lead to a
-   * broadcast that any driver can hold.
-   */
-  private ScanStatistics afterFilter(List<ScanFile> files) {
-    long bytes = sizeInBytes.orElseThrow();
-    return bytes > MAX_GUESSED_BYTES || files.stream().anyMatch(ScanFile::allRowsMatch)
-        ? this
-        : new ScanStatistics(OptionalLong.of(bytes / 4), numRows, columnStats);
+        : size;
   }
 
   /** The size of some columns of some files. */

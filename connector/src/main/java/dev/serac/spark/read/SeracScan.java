@@ -13,6 +13,7 @@ import dev.serac.spark.convert.SparkFilters;
 import dev.serac.spark.convert.SparkTransforms;
 import dev.serac.spark.convert.SparkTypes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,6 +39,13 @@ import org.jspecify.annotations.Nullable;
 /** A scan of one snapshot. */
 public final class SeracScan
     implements SupportsReportStatistics, SupportsRuntimeV2Filtering, SupportsReportPartitioning {
+  private static final long FEW_KEYS = 10_000;
+
+  /**
+   * The driver takes as long to prepare one of a join's keys as a task takes to read these rows.
+   */
+  private static final long ROWS_PER_KEY = 50;
+
   private static final long SMALL_TASK_ROWS = 250_000;
   private static final int MIN_RANGES = 1000;
   private static final int MAX_RANGES = 40_000;
@@ -104,7 +112,12 @@ public final class SeracScan
 
   @Override
   public void filter(Predicate[] predicates) {
-    Filter filter = SparkFilters.inclusive(selection.source().schema(), predicates);
+    long mostKeys = Math.max(FEW_KEYS, estimateStatistics().numRows().orElse(0) / ROWS_PER_KEY);
+    Predicate[] worthwhile =
+        Arrays.stream(predicates)
+            .filter(keys -> keys.children().length <= mostKeys)
+            .toArray(Predicate[]::new);
+    Filter filter = SparkFilters.inclusive(selection.source().schema(), worthwhile);
     latest = new Tasks(selection.narrow(filter), filter);
     justFiltered.put(Thread.currentThread(), latest);
   }

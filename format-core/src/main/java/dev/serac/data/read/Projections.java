@@ -9,11 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Adds the fields that a read needs for itself to a projection, and takes them out of its rows. */
-final class Projections {
+public final class Projections {
   private Projections() {}
 
   /** Appends, at each level of structs, the fields of {@code extra} that a type lacks. */
-  static StructType widen(StructType type, StructType extra) {
+  public static StructType widen(StructType type, StructType extra) {
     List<Field> fields = new ArrayList<>(type.fields());
     for (Field field : extra.fields()) {
       int index = type.indexOf(field.id());
@@ -27,7 +27,7 @@ final class Projections {
   }
 
   /** A column of a type, out of one of the widened type. The two share their values. */
-  static Column narrow(Column column, Type type) {
+  public static Column narrow(Column column, Type type) {
     if (!(type instanceof StructType) || !(column instanceof StructColumn wide)) {
       return column;
     }

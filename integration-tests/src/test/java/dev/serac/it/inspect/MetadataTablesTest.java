@@ -72,6 +72,8 @@ class MetadataTablesTest extends SparkTest {
         "SELECT file_path, readable_metrics.`s.d`.nan_value_count FROM %s.files WHERE readable_metrics.id.upper_bound < 9",
         "SELECT status, data_file.record_count FROM %s.entries WHERE data_file.partition.id_bucket_2 IS NULL",
         "SELECT partition.b, file_count FROM %s.partitions VERSION AS OF 'first'",
+        "SELECT partition.b, pos FROM %s.position_deletes WHERE partition.ts_month = 678",
+        "SELECT count(*) FROM %s.position_deletes WHERE pos > 0 AND row IS NULL",
         "SELECT pos FROM %s.position_deletes WHERE content_offset > 0 AND file_path LIKE '%%.parquet'"
       })
   void answersNarrowQueriesAlike(String query) {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.serac.it.SparkTest;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
@@ -254,19 +253,5 @@ class PlannerTest extends SparkTest {
     assertThat(query.queryExecution().executedPlan().toString()).doesNotContain("Exchange");
     assertThat(rows("SELECT count(*), max(text) FROM %s WHERE part = 9", table))
         .containsExactly(row(0L, null));
-  }
-
-  @Test
-  void aFilterOnRowsMakesASmallTableLookSmaller() {
-    Function<String, Long> size =
-        filter ->
-            sql("SELECT * FROM %s WHERE %s", table, filter)
-                .queryExecution()
-                .optimizedPlan()
-                .stats()
-                .sizeInBytes()
-                .toLong();
-
-    assertThat(size.apply("text IS NULL")).isEqualTo(size.apply("id >= 0") / 4);
   }
 }

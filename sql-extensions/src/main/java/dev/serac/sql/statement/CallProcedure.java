@@ -6,6 +6,7 @@ import dev.serac.sql.procedure.Parameter;
 import dev.serac.sql.procedure.Procedure;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -15,17 +16,24 @@ import org.apache.spark.sql.types.StructType;
 /** {@code CALL catalog.system.procedure(...)}. */
 public record CallProcedure(
     SeracCatalog catalog, Procedure procedure, List<Parameter<?>> parameters) implements Statement {
+  /** Parsing a list of columns takes longer than the quickest procedures do. */
+  private static final Map<String, StructType> OUTPUTS = new ConcurrentHashMap<>();
+
   @Override
   public StructType output() {
-    return StructType.fromDDL(procedure.columnsFor(parameters));
+    return OUTPUTS.computeIfAbsent(procedure.columnsFor(parameters), StructType::fromDDL);
   }
 
   @Override
   public List<Row> run(SparkSession spark, Map<String, Object> arguments) {
     int width = output().size();
     return Call.run(spark, catalog, procedure, arguments).stream()
-        .map(row -> RowFactory.create(IntStream.range(0, width).mapToObj(row::get).toArray()))
+        .map(row -> row.size() == width ? row : first(width, row))
         .toList();
+  }
+
+  private static Row first(int columns, Row row) {
+    return RowFactory.create(IntStream.range(0, columns).mapToObj(row::get).toArray());
   }
 
   @Override
